@@ -1,0 +1,74 @@
+"""The names that `crawl_and_count` exports."""
+
+from .archive import Archive, Entry
+from .catalog import Catalog, Context
+from .components import (
+    ClusterOptions,
+    Console,
+    Executor,
+    JobControl,
+    JobStatus,
+    Report,
+    Source,
+    Store,
+    StoreKind,
+    Workspace,
+)
+from .counting.job import CountJob
+from .counting.mapper import run_mapper
+from .counting.results import Results, Row, Section, Summary
+from .coverage import Coverage, Outcome, Reason
+from .dates import read_date, read_dates
+from .errors import Failure, NotFound, UsageError, suggest
+from .extraction import Extractor, Hit, Note, clean_text
+from .hookspecs import hookimpl
+from .page import MAX_PAGE_BYTES, Page
+from .site import Rule, Site
+from .sitefiles.toml import load_site
+from .urls import normalise_url, origin_of, page_guid, resolve_url
+
+__all__ = [
+    "MAX_PAGE_BYTES",
+    "Archive",
+    "Catalog",
+    "ClusterOptions",
+    "Console",
+    "Context",
+    "CountJob",
+    "Coverage",
+    "Entry",
+    "Executor",
+    "Extractor",
+    "Failure",
+    "Hit",
+    "JobControl",
+    "JobStatus",
+    "NotFound",
+    "Note",
+    "Outcome",
+    "Page",
+    "Reason",
+    "Report",
+    "Results",
+    "Row",
+    "Rule",
+    "Section",
+    "Site",
+    "Source",
+    "Store",
+    "StoreKind",
+    "Summary",
+    "UsageError",
+    "Workspace",
+    "clean_text",
+    "hookimpl",
+    "load_site",
+    "normalise_url",
+    "origin_of",
+    "page_guid",
+    "read_date",
+    "read_dates",
+    "resolve_url",
+    "run_mapper",
+    "suggest",
+]

@@ -1,0 +1,56 @@
+"""The machine that a bundle is for."""
+
+from __future__ import annotations
+
+import platform
+import re
+import sys
+from importlib.metadata import Distribution
+
+from msgspec import Struct
+from packaging import tags
+
+from ..components import ClusterOptions
+from ..errors import UsageError
+
+_THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+_CPUS = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
+_NEWEST_GLIBC = 34  # Amazon Linux 2023
+
+
+class Target(Struct, frozen=True):
+    python: str
+    cpu: str | None  # of a Linux machine; None for this machine
+
+    @classmethod
+    def of(cls, options: ClusterOptions, python: str = _THIS_PYTHON, cpu: str | None = None) -> Target:
+        """The options beat the defaults."""
+        python = options.node_python or python
+        cpu = options.node_cpu or cpu or (platform.machine() if python != _THIS_PYTHON else None)
+        if not re.fullmatch(r"3\.(1[1-9]|[2-9]\d)", python):
+            raise UsageError(f"--node-python must be 3.11 or a later version, not '{python}'.")
+        if cpu and cpu.lower() not in _CPUS:
+            raise UsageError(f"--node-cpu must be x86_64 or aarch64, not '{cpu}'.")
+        return cls(python, cpu and _CPUS[cpu.lower()])
+
+    @property
+    def interpreter(self) -> str:
+        return f"python{self.python}"
+
+    @property
+    def platforms(self) -> list[str]:
+        newer = [f"manylinux_2_{minor}_{self.cpu}" for minor in range(_NEWEST_GLIBC, 4, -1)]
+        return [*newer, f"manylinux2014_{self.cpu}"]
+
+    def can_run(self, installed: Distribution) -> bool:
+        """Whether the copy installed here works there too."""
+        built_for = re.findall(r"^Tag: (\S+)", installed.read_text("WHEEL") or "", re.MULTILINE)
+        if not self.cpu or not built_for:
+            return True
+        version = tuple(map(int, self.python.split(".")))
+        abi = f"cp{self.python.replace('.', '')}"
+        usable = {
+            *tags.cpython_tags(version, [abi], self.platforms),
+            *tags.compatible_tags(version, abi, self.platforms),
+        }
+        return any(usable & tags.parse_tag(tag) for tag in built_for)

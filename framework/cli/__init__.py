@@ -1,0 +1,70 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import signal
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from . import authoring, jobs, stages, stream
+from .wiring import command
+
+_COMMANDS: dict[str, Callable[..., int | None]] = {
+    "run": stages.run,
+    "crawl": stages.crawl,
+    "count": stages.count,
+    "report": stages.report,
+    "import": stages.import_pages,
+    "why": stages.why,
+    "new": authoring.new,
+    "try": authoring.try_extractors,
+    "list": authoring.list_plugins,
+    "bundle": stages.bundle,
+    "stream": stream.stream,
+    "aggregate": stream.aggregate,
+    "jobs": jobs.jobs,
+}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"crawl-and-count {version('crawl-and-count')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Crawl a site, count what is on its pages, and write a tag-cloud report.
+
+    \b
+      crawl-and-count demo
+      crawl-and-count https://example.com/blog/ --open
+
+    SITE is a URL, the name of a site plugin, or the path of a site file. `crawl-and-count run --help`
+    lists the options.
+    """
+
+
+def main() -> None:
+    arguments = sys.argv[1:] or ["--help"]
+    if arguments[0] not in (*_COMMANDS, "--help", "-h", "--version"):
+        arguments.insert(0, "run")
+    app = typer.Typer(
+        callback=_about,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        subcommand_metavar="SITE | COMMAND [ARGS]...",
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
+    )
+    for name, function in _COMMANDS.items():
+        if arguments[0] == name:
+            app.command(name)(command(function))
+        else:  # only listed, so its options need not be built
+            app.command(name, help=function.__doc__)(lambda: None)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    app(arguments, prog_name="crawl-and-count")

@@ -1,0 +1,69 @@
+"""The commands for writing a site plugin."""
+
+from typing import Annotated
+
+import typer
+
+from ..errors import UsageError
+from .options import Crawling, Extract, Places, SiteArgument
+from .terminal import Terminal, one_line
+
+
+def new(
+    terminal: Terminal,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The file will be sites/NAME.toml.")],
+    url: Annotated[str, typer.Argument(metavar="URL", help="Where to start.")],
+    crawling: Crawling,
+) -> None:
+    """Look at a few pages of a site, and write a site file for it."""
+    from ..sitefiles import draft, lookup
+    from ..sitefiles.checks import with_changes
+    from . import preview, setup
+
+    context = setup.make_context(terminal)
+    site = setup.with_options(with_changes(lookup.site_at(url), name=name), crawling)
+    path = lookup.LOCAL_FOLDER / f"{name}.toml"
+    if path.exists():
+        raise UsageError(f"{path} exists already. Edit it, or choose another name.")
+    pages = preview.fetch(with_changes(site, max_pages=crawling.max_pages or draft.SAMPLED_PAGES), context)
+    text, findings = draft.draft_site_file(site, pages, context.catalog)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    for finding in findings:
+        terminal.show(finding)
+    terminal.show(f"Wrote {path}. Next: crawl-and-count {name}")
+
+
+def try_extractors(
+    terminal: Terminal,
+    site: SiteArgument,
+    places: Places,
+    crawling: Crawling,
+    targets: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE or URL]...", help="Default: a sample of the stored pages.")
+    ] = None,
+    extract: Extract = None,
+) -> int:
+    """Show what a site's extractors find on a few pages."""
+    from . import outcome, preview, setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling, extract)
+    pages = [preview.page_at(target, pipeline) for target in targets] if targets else preview.sample(pipeline)
+    successes = [preview.show(page, pipeline, terminal) for page in pages]
+    return 0 if all(successes) else outcome.PARTIAL
+
+
+def list_plugins(terminal: Terminal) -> None:
+    """Show what is installed, and from where."""
+    from ..sitefiles.lookup import local_site_files
+    from . import setup
+
+    catalog = setup.make_context(terminal).catalog
+    for shelf in catalog.shelves:
+        rows = [(thing.name, getattr(thing, "description", ""), provider.label) for thing, provider in shelf]
+        if shelf is catalog.sites:
+            local = local_site_files().items()
+            rows += [(name, "", f"./{path}") for name, path in local if name not in shelf or path.suffix != ".py"]
+        terminal.show(f"{shelf.kind.capitalize()}s")
+        for name, description, source in rows:
+            terminal.show(f"  {name:<16} {one_line(description):<66} {source}")

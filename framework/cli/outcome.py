@@ -1,0 +1,63 @@
+"""Tells the user what came of a run."""
+
+from itertools import islice
+from pathlib import Path
+
+from ..counting.results import Results, Section
+from ..coverage import Coverage, Outcome
+from .terminal import Terminal, one_line
+
+PARTIAL = 3
+_SHOWN_FAILURES = 5
+
+
+def exit_code(coverage: Coverage) -> int:
+    return PARTIAL if coverage.has_gaps else 0
+
+
+def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
+    others = [f"{total:,} {outcome}" for outcome in Outcome if (total := coverage.total(outcome))]
+    terminal.say(f"Pages: {', '.join([f'{stored:,} stored', *others])}. Ended: {coverage.ended}.")
+    failures = [reason for reason in coverage.reasons if reason.outcome is Outcome.FAILED]
+    for url, cause in islice(((url, each.reason) for each in failures for url in each.examples), _SHOWN_FAILURES):
+        terminal.say(f"Failed: {one_line(url, 200)}: {one_line(cause, 500)}")
+    for trap in (reason for reason in coverage.reasons if reason.reason.startswith("trap")):
+        terminal.say(f"Cut a {trap.reason}, such as {one_line(trap.examples[0], 200)}")
+    if coverage.has_gaps:
+        terminal.say("The result is partial. The report and counts/summary.json say what is missing.")
+
+
+def tell_counts(terminal: Terminal, results: Results) -> None:
+    summary = results.summary
+    if summary.crawled:
+        tell_coverage(terminal, summary, summary.stored)
+    for section in summary.extractors:
+        top = [
+            (f"{row.key}  ({row.group})" if row.group not in ("", row.key) else row.key, row.count)
+            for row in islice(results.rows(section.name), 10)
+        ]
+        terminal.ranking(_heading(section), top)
+        for note in section.notes:
+            terminal.show(
+                f"On {note.pages:,} of the pages, such as {one_line(note.example)}: {one_line(note.text, 500)}"
+            )
+        if not top and summary.crawled and not section.notes:
+            terminal.show(section.advice)
+
+
+def _heading(section: Section) -> str:
+    details = [f"{section.duplicates:,} duplicates not counted"] if section.duplicates else []
+    if section.rules:
+        details.append("found by " + ", ".join(f"{rule}: {count:,}" for rule, count in section.rules.items()))
+    heading = f"{section.name}: {round(section.total, 3):,} {section.unit} in {section.rows:,} rows"
+    return f"{heading} ({'; '.join(details)})" if details else heading
+
+
+def tell_report(terminal: Terminal, out: Path, open_it: bool) -> None:
+    page = out / "report" / "index.html"
+    terminal.show(f"Report: {page}")
+    if open_it:
+        import webbrowser
+
+        if not webbrowser.open(page.resolve().as_uri()):
+            terminal.say("No browser could be started. Open the file yourself.")

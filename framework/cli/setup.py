@@ -1,0 +1,60 @@
+"""From parsed options to a context and a pipeline."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ..catalog import Catalog, Context
+from ..components import ClusterOptions
+from ..errors import UsageError
+from ..pipeline import Pipeline
+from ..site import Site
+from ..sitefiles.checks import with_changes
+from ..sitefiles.lookup import find_site
+from .options import Crawling, Nodes, Places, Running
+from .terminal import Terminal
+
+
+def make_context(terminal: Terminal, running: Running | None = None, nodes: Nodes | None = None) -> Context:
+    catalog = Catalog.installed()
+    for problem in catalog.problems:
+        terminal.say(f"Warning: {problem}")
+    options = asdict(running or Running()) | asdict(nodes or Nodes())
+    executor = options.pop("executor")
+    for name in ("pages_per_task", "num_instances", "max_hours"):
+        if options[name] is not None and not 0 < options[name] < 1e9:
+            raise UsageError(f"{flag(name)} must be above 0.")
+    if running:
+        taken = getattr(catalog.executors[executor], "options", ())
+        if unused := [name for name, value in options.items() if value and name not in taken]:
+            raise UsageError(f"{flag(unused[0])} does not apply to --executor {executor}. Leave one of them out.")
+    return Context(catalog, terminal, ClusterOptions(**options))
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def make_pipeline(
+    reference: str, context: Context, places: Places, crawling: Crawling | None = None, extract: str | None = None
+) -> Pipeline:
+    site, reference = find_site(reference, context.catalog)
+    site = with_options(site, crawling or Crawling(), extract)
+    return Pipeline(site, reference, context, places.out, places.store)
+
+
+def with_options(site: Site, crawling: Crawling, extract: str | None = None) -> Site:
+    """The command line beats the site file. Its lists add to the file's."""
+    changes: dict[str, Any] = {name: value for name, value in asdict(crawling).items() if value not in (None, [])}
+    for name in changes.keys() & {"seeds", "hosts", "filters"}:
+        changes[name] = [*getattr(site, name), *changes[name]]
+    if "headers" in changes:
+        if not all(":" in header for header in changes["headers"]):
+            raise UsageError("--header takes 'Name: value'.")
+        changes["headers"] = site.headers | dict(header.split(":", 1) for header in changes["headers"])
+    if extract:
+        changes["extract"] = extract.replace(",", " ").split()
+    try:
+        return with_changes(site, **changes)
+    except UsageError as error:
+        key, _, problem = str(error).partition(": ")
+        raise UsageError(f"{flag(key.replace('seeds', 'seed'))}: {problem}") from None

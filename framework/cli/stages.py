@@ -1,0 +1,131 @@
+"""The main job, and each of its stages alone."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import UsageError
+from .options import Crawling, Extract, Nodes, Open, Places, Running, SiteArgument
+from .terminal import Terminal
+
+
+def run(
+    terminal: Terminal,
+    site: SiteArgument,
+    places: Places,
+    crawling: Crawling,
+    running: Running,
+    nodes: Nodes,
+    extract: Extract = None,
+    open_report: Open = False,
+) -> int:
+    """Crawl, count and report. This is the default command.
+
+    Run again, it resumes an unfinished crawl and refreshes a finished one.
+    """
+    from . import outcome, setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal, running, nodes), places, crawling, extract)
+    if running.dry_run:
+        raise UsageError("--dry-run needs stored pages. Run `crawl`, then `count --dry-run`.")
+    pipeline.check_template()
+    with pipeline.out.locked():
+        if pipeline.site.seeds or pipeline.site.source != "crawler" or not pipeline.archive.entries:
+            pipeline.crawl()
+        pipeline.report(pipeline.count(running.executor))
+        results = pipeline.publish("counts", "report")
+        outcome.tell_counts(terminal, results)
+    outcome.tell_report(terminal, pipeline.out.path, open_report)
+    return outcome.exit_code(results.summary)
+
+
+def crawl(terminal: Terminal, site: SiteArgument, places: Places, crawling: Crawling) -> int:
+    """Fetch a site's pages into the store."""
+    from . import outcome, setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling)
+    with pipeline.out.locked():
+        pipeline.crawl()
+    outcome.tell_coverage(terminal, pipeline.archive.coverage, len(pipeline.archive.entries))
+    return outcome.exit_code(pipeline.archive.coverage)
+
+
+def count(
+    terminal: Terminal, site: SiteArgument, places: Places, running: Running, nodes: Nodes, extract: Extract = None
+) -> int:
+    """Count the stored pages, without touching the site."""
+    from . import outcome, setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal, running, nodes), places, extract=extract)
+    with pipeline.out.locked():
+        if running.dry_run:
+            list(pipeline.context.catalog.executors[running.executor].count(pipeline.count_job(), pipeline.context))
+            return 0
+        pipeline.count(running.executor)
+        results = pipeline.publish("counts")
+        outcome.tell_counts(terminal, results)
+    terminal.show(f"Counts: {results.folder}")
+    return outcome.exit_code(results.summary)
+
+
+def report(terminal: Terminal, site: SiteArgument, places: Places, open_report: Open = False) -> int:
+    """Write the report from the counts."""
+    from . import outcome, setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
+    pipeline.check_template()
+    with pipeline.out.locked():
+        pipeline.report(pipeline.results(pipeline.out.path / "counts"))
+        results = pipeline.publish("report")
+        outcome.tell_counts(terminal, results)
+    outcome.tell_report(terminal, pipeline.out.path, open_report)
+    return outcome.exit_code(results.summary)
+
+
+def import_pages(
+    terminal: Terminal,
+    site: SiteArgument,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, HTML files or WARC files.")],
+    places: Places,
+) -> int:
+    """Put mirror folders, HTML files or WARC files into the store."""
+    from . import outcome, setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
+    with pipeline.out.locked():
+        pipeline.collect("import", paths)
+    outcome.tell_coverage(terminal, pipeline.archive.coverage, len(pipeline.archive.entries))
+    terminal.say("Next, run `count` and `report` with the same SITE and options.")
+    return outcome.exit_code(pipeline.archive.coverage)
+
+
+def why(
+    terminal: Terminal,
+    site: SiteArgument,
+    url: Annotated[str, typer.Argument(metavar="URL", help="A URL, or a path on the site.")],
+    places: Places,
+    crawling: Crawling,
+) -> None:
+    """Say why a URL was or was not fetched."""
+    from . import setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling)
+    source = pipeline.context.catalog.sources[pipeline.site.source]
+    if not source.explain:
+        raise UsageError(f"The source '{source.name}' keeps no account of what it fetched.")
+    terminal.show(source.explain(pipeline.workspace(), url))
+
+
+def bundle(terminal: Terminal, site: SiteArgument, places: Places, nodes: Nodes, extract: Extract = None) -> None:
+    """Write OUT/bundle/: the mapper, all that it imports, and its input."""
+    from ..bundling import Target, write_bundle
+    from . import setup
+
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal, nodes=nodes), places, extract=extract)
+    target = Target.of(pipeline.context.cluster)
+    with pipeline.out.locked():
+        write_bundle(pipeline.count_job(), pipeline.context, target, pipeline.out.draft("bundle"))
+        pipeline.out.publish("bundle")
+    terminal.show(f"Bundle: {pipeline.out.path / 'bundle'}")
+    terminal.say(f"In that folder: cat input/* | {target.interpreter} mapper.py | crawl-and-count aggregate")

@@ -1,0 +1,61 @@
+"""Makes a function a command: its groups of options are spread out, and its errors become messages."""
+
+import dataclasses
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from ..errors import Failure
+from .terminal import Terminal
+
+_INTERRUPTED = 130
+
+
+def command(function: Callable[..., int | None]) -> Callable[..., None]:
+    """A parameter typed as a dataclass stands for its fields, and `terminal` is supplied. It returns the exit code."""
+    own = {name: parameter for name, parameter in inspect.signature(function).parameters.items() if name != "terminal"}
+    groups: dict[str, Any] = {
+        name: parameter.annotation for name, parameter in own.items() if dataclasses.is_dataclass(parameter.annotation)
+    }
+
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
+        raise typer.Exit(_exit_code(function, values))
+
+    parameters = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for name, outer in own.items()
+        for parameter in (inspect.signature(groups[name]).parameters.values() if name in groups else [outer])
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__doc__ = function.__doc__
+    return run
+
+
+def _exit_code(function: Callable[..., int | None], values: dict[str, Any]) -> int:
+    terminal = Terminal()
+    try:
+        code = function(terminal=terminal, **values) or 0
+        sys.stdout.flush()
+        return code
+    except Failure as failure:
+        terminal.error(str(failure))
+        return failure.exit_code
+    except BrokenPipeError:  # as in `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        terminal.error(f"{place}{error.strerror or error}. Check the path, its permissions and the disk's free space.")
+        return 1
+    except KeyboardInterrupt:
+        terminal.say("Interrupted. Run the same command to carry on.")
+        return _INTERRUPTED
+    finally:
+        terminal.end_progress()

@@ -1,0 +1,80 @@
+"""Turns the output of a user's streaming job into counts that a report can show."""
+
+import math
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..coverage import Coverage
+from ..dates import MONTHS, read_date
+from ..errors import Failure, UsageError, suggest
+from .records import Kind
+from .results import Results, Section, Summary
+from .table import Table
+
+_ROLES = ("key", "group", "date", "year", "month", "count", "-")
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/. ](\w+))?")
+
+
+class Columns:
+    """What each tab-separated column holds."""
+
+    def __init__(self, typed: str) -> None:
+        self._roles = [role.strip() for role in typed.lower().split(",")]
+        for role in self._roles:
+            if role not in _ROLES:
+                raise UsageError(f"--columns: '{role}' is not known. {suggest(role, _ROLES)}")
+        if not {"key", "group", "date", "year"} & set(self._roles):
+            raise UsageError("--columns needs a key, a group or a date, as in key,count.")
+
+    def write_counts(self, lines: Iterable[bytes], name: str, folder: Path) -> Results:
+        table = Table(Section(name=name, description="What the job counted", unit="occurrences"), folder.parent)
+        for line in filter(bytes.strip, lines):
+            text = line.decode(errors="replace").removeprefix("\ufeff")
+            try:
+                key, group, date, count = self._read(text)
+            except ValueError as error:
+                raise Failure(
+                    f"The output's line {text!r:.200} does not fit --columns {','.join(self._roles)}: {error}. "
+                    "The output is kept: give `stream` just --output, --report and the right --columns."
+                ) from None
+            table.add(group, key, Kind.COUNT, count)
+            if date:
+                table.add(group, key, Kind.FIRST, date)
+                table.add(group, key, Kind.LAST, date)
+                table.add_month(group, date[:7], count)
+        table.write(folder)
+        Summary(site=name, title=name, counted=Coverage.now(), crawled=False, extractors=[table.section]).save(folder)
+        return Results(folder)
+
+    def _read(self, line: str) -> tuple[str, str, str, int | float]:
+        fields = line.split("\t")
+        if len(fields) < len(self._roles) or any(fields[len(self._roles) :]):
+            raise ValueError(f"it has {len(fields)} columns")
+        values: dict[str, str] = {}
+        for role, field in zip(self._roles, fields, strict=False):
+            values[role] = f"{values[role]} {field}" if role in values else field
+        date = _date(values.get("date") or " ".join(values.get(role, "") for role in ("year", "month")))
+        group = values.get("group", "")
+        return values.get("key", group or date), group, date, _number(values.get("count", "1"))
+
+
+def _number(text: str) -> int | float:
+    if re.fullmatch(r"\s*[+-]?\d{1,19}\s*", text):
+        return int(text)
+    if not re.fullmatch(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*", text) or not math.isfinite(float(text)):
+        raise ValueError(f"{text!r:.40} is not a plain number")
+    return float(text)
+
+
+def _date(text: str) -> str:
+    text = text.strip().lower()
+    if found := _YEAR_OR_MONTH.fullmatch(text):
+        if not found[2]:
+            return found[1]
+        if (month := int(found[2]) if found[2].isdecimal() else MONTHS.get(found[2], 0)) in range(1, 13):
+            return f"{found[1]}-{month:02}"
+    date = read_date(text)
+    if text and not date:
+        raise ValueError(f"{text!r:.40} is no date, or can be read in two ways; print it as YYYY-MM-DD")
+    return date or ""

@@ -1,0 +1,41 @@
+"""A count, as an executor receives it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from ..archive import Entry
+from ..components import Store
+from ..errors import Failure
+from ..extraction import Extractor
+from ..page import Page
+from ..site import Site
+from .guard import Guard, PageFailure
+from .mapper import read_pages
+
+_SAMPLE = 20
+
+
+class CountJob(Struct, frozen=True):
+    site: Site
+    extractors: list[Extractor]
+    store: Store
+    entries: list[Entry]
+    ticket: dict[str, str]  # an executor keeps this with a job, so that `jobs collect` can finish the count
+
+    def pages(self) -> Iterator[Page]:
+        return read_pages(self.store, self.entries)
+
+    def try_sample(self) -> None:
+        """Fail if an extractor fails on every one of the first few pages."""
+        pages, guard = list(islice(self.pages(), _SAMPLE)), Guard()
+        for extractor in self.extractors:
+            for page in pages:
+                try:
+                    guard.run(extractor, page)
+                    break
+                except PageFailure as failure:
+                    problem = f"On {page.url}: {failure}"
+            else:
+                raise Failure(f"The extractor '{extractor.name}' failed on every page of a sample. {problem}")

@@ -1,0 +1,101 @@
+"""Merges facts about keys into rows, and writes them largest first, in bounded memory."""
+
+import struct
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from ..streaming.sorting import LineSorter
+from .records import Kind
+from .results import Row, Section
+
+_GROUPS_WITH_TIMELINE = 60
+_MOST_SPELLINGS = 20
+_encode = msgspec.json.encode
+
+
+class Table:
+    def __init__(self, section: Section, scratch: Path, fold: Callable[[str], str] = str) -> None:
+        self.section = section
+        self._scratch = scratch
+        self._fold = fold
+        self._facts = LineSorter(scratch)
+        self._months = LineSorter(scratch)
+
+    def add(self, group: str, key: str, kind: str, value: str | float) -> None:
+        """`kind` is COUNT, URL, FIRST or LAST."""
+        row = _encode((self._fold(key), group and self._fold(group)))
+        self._facts.add(b"%b\t%b" % (row, _encode((kind, key, group, value))))
+
+    def add_month(self, group: str, month: str, count: float) -> None:
+        timeline = self.section.timeline
+        timeline[month] = timeline.get(month, 0) + count
+        if group:
+            self._months.add(b"%b\t%b" % (_encode(self._fold(group)), _encode((group, month, count))))
+
+    def write(self, folder: Path) -> None:
+        section = self.section
+        ranked = LineSorter(self._scratch)
+        for row in map(_merge, _grouped(self._facts)):
+            section.rows += 1
+            section.total += row.count
+            ranked.add(_descending(row.count) + _encode(row))
+        with (folder / f"{section.name}.jsonl").open("wb") as file:
+            file.writelines(line[16:] + b"\n" for line in ranked)
+        section.timeline = dict(sorted(section.timeline.items()))
+        section.group_timelines = self._largest_timelines()
+
+    def _largest_timelines(self) -> dict[str, dict[str, int | float]]:
+        from heapq import nlargest
+
+        def timeline(facts: list[Any]) -> tuple[str, dict[str, int | float]]:
+            months = defaultdict[str, int | float](int)
+            for _, month, count in facts:
+                months[month] += count
+            return facts[0][0], dict(sorted(months.items()))
+
+        timelines = map(timeline, _grouped(self._months))
+        return dict(nlargest(_GROUPS_WITH_TIMELINE, timelines, key=lambda pair: sum(pair[1].values())))
+
+
+def _grouped(lines: LineSorter) -> Iterator[list[Any]]:
+    pairs = (line.split(b"\t") for line in lines)
+    for _, same in groupby(pairs, key=lambda pair: pair[0]):
+        yield [msgspec.json.decode(fact) for _, fact in same]
+
+
+def _merge(facts: list[Any]) -> Row:
+    row = Row("", 0)
+    counts: dict[tuple[str, str], int | float] = {}
+    for kind, key, group, value in facts:
+        if kind == Kind.COUNT:
+            row.count += value
+            counts[key, group] = counts.get((key, group), 0) + value
+        elif kind == Kind.URL:
+            row.url = min(row.url or value, value)
+        elif kind == Kind.FIRST:
+            row.first = min(row.first or value, value)
+        else:
+            row.last = max(row.last, value)
+    row.key, row.group = max(counts, key=counts.__getitem__)
+    if len(counts) > 1:
+        spellings = Counter[str]()
+        for (key, _), count in counts.items():
+            spellings[key] += round(count)
+        if len(spellings) > 1:
+            row.spellings = [key for key, _ in spellings.most_common(_MOST_SPELLINGS)]
+            row.key = row.spellings[0]
+    url, _, anchor = row.url.partition(" ")
+    row.url = f"{url}#{quote(anchor, safe=':/')}" if anchor else url
+    return row
+
+
+def _descending(count: float) -> bytes:
+    """Sixteen characters that sort larger numbers first."""
+    bits: int = struct.unpack(">Q", struct.pack(">d", count))[0]
+    return b"%016x" % (bits if bits >> 63 else bits ^ (2**63 - 1))

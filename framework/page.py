@@ -1,0 +1,101 @@
+"""A page, as an extractor sees it."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import webencodings
+
+from .urls import normalise_url, resolve_url
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
+    from turbohtml import Document, Node
+
+MAX_PAGE_BYTES = 20 * 2**20
+
+_PAGING = re.compile(
+    r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
+      | (?<=[?&])(?:c?page|pg|start|offset|sort|order|view|print|replytocom)=[^&]*&?"""
+)
+_PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
+
+
+class Page:
+    """The bytes as served, and views of them that are each made once, on first use."""
+
+    def __init__(self, url: str, body: bytes, charset: str | None = None) -> None:
+        self.url = url
+        self.body = body
+        self.charset = charset
+
+    @cached_property
+    def dom(self) -> Document:
+        """The turbohtml tree. Every extractor gets the same one, so leave it unchanged."""
+        import turbohtml
+
+        declared = webencodings.lookup(self.charset or "")
+        return turbohtml.parse(self.body, encoding=declared and declared.name, positions=False)
+
+    @cached_property
+    def html(self) -> str:
+        """The source text, decoded as a browser would."""
+        return str(webencodings.decode(self.body, self.dom.encoding)[0])
+
+    @cached_property
+    def soup(self) -> BeautifulSoup:
+        from bs4 import BeautifulSoup
+
+        # From the tree, so that unclosed tags nest as they do in a browser.
+        return BeautifulSoup(self.dom.html, "html.parser")
+
+    @cached_property
+    def base_url(self) -> str:
+        base = self.dom.select_one("base[href]")
+        return (base and resolve_url(self.url, base.attr("href") or "")) or self.url
+
+    def resolve(self, href: str) -> str | None:
+        """Where a link on this page leads, or None if it is no URL."""
+        return resolve_url(self.base_url, href, self.dom.encoding)
+
+    @cached_property
+    def language(self) -> str:
+        """The declared language, such as `en`, or `und` if there is none."""
+        root = self.dom.root
+        meta = self._head.select_one("meta[http-equiv=content-language i]")
+        tag = root and (root.attr("lang") or root.attr("xml:lang") or (meta and meta.attr("content")))
+        primary = re.match(r"\s*([a-z]{2,3})(?![a-z])", (tag or "").lower())
+        return primary[1] if primary else "und"
+
+    @cached_property
+    def canonical_url(self) -> str | None:
+        link = self._head.select_one("link[rel~=canonical i][href]")
+        href = (link and link.attr("href")) or ""
+        url = resolve_url(self.url, href) if "://" in href else href and self.resolve(href)
+        return normalise_url(url) if url else None
+
+    @cached_property
+    def declared_thread(self) -> str | None:
+        """The canonical URL without its scheme and paging, if the page gives a useful one."""
+        place = _without_paging(self.canonical_url or "")
+        # Some sites name their home page as the canonical URL of every page.
+        return place if "/" in place else None
+
+    @cached_property
+    def thread(self) -> str:
+        """A name that all copies and all pages of one discussion share."""
+        if self.declared_thread:
+            return self.declared_thread
+        headings = (self.dom.select_one("title"), self.dom.select_one("h1"))
+        title = " ".join(word for heading in headings if heading for word in heading.text.split())
+        return _PAGE_NUMBER.sub("", title) or _without_paging(self.url)
+
+    @cached_property
+    def _head(self) -> Node:
+        return self.dom.select_one("head") or self.dom
+
+
+def _without_paging(url: str) -> str:
+    return _PAGING.sub("", url).partition("://")[2].removeprefix("www.").rstrip("/?&")

@@ -1,0 +1,1 @@
+"""From SITE on the command line to checked settings and working extractors."""

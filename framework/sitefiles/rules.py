@@ -1,0 +1,170 @@
+"""Turns a site file's selectors or regex into an extractor."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from ..dates import read_dates
+from ..errors import UsageError, suggest
+from ..extraction import Extractor, Hit, clean_text
+from ..page import Page
+from ..site import Rule
+
+if TYPE_CHECKING:
+    from turbohtml import Node
+
+_FIELDS = ("key", "id", "group", "date")
+_XPATH = re.compile(r"xpath:|\.?\.?/|[@(]|\.$|(?:string|normalize-space|concat|substring[\w-]*|text)\(")
+_CSS_VALUE = re.compile(r"(.*?)(?:::text|::attr\(([^)]+)\)|\s*@([\w:-]+))?", re.DOTALL)
+_TAG = re.compile(r"<[^<>]*>")
+
+Found = dict[str, str]  # by field
+Select = Callable[["Node"], "list[Node | str]"]
+
+
+def rule_extractor(name: str, rule: Rule) -> Extractor:
+    where = f"extractors.{name}"
+    if rule.regex is not None:
+        find = _regex_finder(rule, rule.regex, where)
+    elif rule.item or rule.key:
+        find = _selector_finder(rule, where)
+    else:
+        raise UsageError(f"{where}: give 'item' or 'key' as a selector, or give 'regex'.")
+
+    def extract(page: Page) -> Iterator[Hit]:
+        matches = [found for found in find(page) if found.get("key", "").strip()]
+        dates = _dates([found.get("date", "") for found in matches], rule.date_format)
+        unnumbered = Counter[str]()
+        for found, date in zip(matches, dates, strict=True):
+            identity = found.get("id", "").strip() or None
+            if rule.id and not identity:
+                content = clean_text(found.get("content", found["key"]))
+                unnumbered[content] += 1
+                identity = f"{page.thread} {unnumbered[content]} {content}"
+            elif identity and rule.ids_restart:
+                identity = f"{page.thread} {identity}"
+            yield Hit(found["key"], identity, found.get("group", ""), date, anchor=found.get("anchor"))
+
+    return Extractor(name, extract, rule.description, unit="matches")
+
+
+def _dates(texts: list[str], date_format: str | None) -> list[str | None]:
+    if not date_format:
+        return read_dates(texts)
+    cleaned = map(clean_text, texts)
+    return [datetime.strptime(text, date_format).date().isoformat() if text else None for text in cleaned]
+
+
+def _regex_finder(rule: Rule, source: str, where: str) -> Callable[[Page], Iterator[Found]]:
+    if rule.item:
+        raise UsageError(f"{where}: give 'item' or 'regex', not both.")
+    try:
+        # Ruby, PHP and JavaScript spell a named group without the P.
+        pattern = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", source))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise UsageError(f"{where}.regex: this is not a valid regex: {error}.") from None
+    known: dict[str, int] = {str(number): number for number in range(pattern.groups + 1)}
+    known |= pattern.groupindex
+    groups = {}
+    for field in _FIELDS:
+        group = getattr(rule, field) or field
+        if group in known:
+            groups[field] = known[group]
+        elif getattr(rule, field):
+            raise UsageError(f"{where}.{field}: the regex has no group '{group}'. {suggest(group, known)}")
+    spare = [number for number in range(1, pattern.groups + 1) if number not in groups.values()]
+
+    def find(page: Page) -> Iterator[Found]:
+        for match in pattern.finditer(page.html):
+            found = {field: match[group] or "" for field, group in groups.items()}
+            if "key" not in found:
+                found["key"] = next(filter(None, map(match.group, spare)), "") if spare else match[0]
+            yield {field: html.unescape(_TAG.sub("", text)) for field, text in found.items()}
+
+    return find
+
+
+def _selector_finder(rule: Rule, where: str) -> Callable[[Page], Iterator[Found]]:
+    from turbohtml import Element
+
+    items = _selector(rule.item or rule.key or "", f"{where}.{'item' if rule.item else 'key'}")
+    fields = {
+        field: _selector(getattr(rule, field), f"{where}.{field}")
+        for field in _FIELDS
+        if getattr(rule, field) and (rule.item or field != "key")
+    }
+
+    def find(page: Page) -> Iterator[Found]:
+        matches = items(page.dom)
+        nodes = {item for item in matches if not isinstance(item, str)}
+        for item in matches:
+            if isinstance(item, str):
+                yield {"key": item}
+                continue
+            found = {field: _own_text(select(item), item, nodes) for field, select in fields.items()}
+            if "key" not in found:
+                found["key"] = item.text
+            if rule.id and not found["id"]:
+                found["content"] = item.text
+            if isinstance(item, Element) and (anchor := item.attr("id")):
+                found["anchor"] = anchor
+            yield found
+
+    return find
+
+
+def _own_text(values: list[Node | str], item: Node, items: set[Node]) -> str:
+    """The first value that does not belong to a reply nested in `item`."""
+    for value in values:
+        if isinstance(value, str):
+            return value
+        if value == item or next((above for above in value.ancestors if above in items), item) == item:
+            return value.text
+    return ""
+
+
+def _selector(source: str, where: str) -> Select:
+    import turbohtml
+
+    source = source.strip()
+    is_xpath = _XPATH.match(source)
+    try:
+        select = _xpath(source.removeprefix("xpath:")) if is_xpath else _css(source.removeprefix("css:"))
+        select(turbohtml.parse(""))
+    except (ValueError, TypeError, NotImplementedError) as error:
+        language = "XPath" if is_xpath else "a CSS selector"
+        raise UsageError(f"{where}: '{source}' is not valid as {language}: {error}.") from None
+    return select
+
+
+def _xpath(source: str) -> Select:
+    from turbohtml import XPath
+
+    path = XPath(source)
+
+    def select(node: Node) -> list[Node | str]:
+        result = path(node)
+        if isinstance(result, list):
+            return result
+        return [str(result).removesuffix(".0") if isinstance(result, float) else str(result)]
+
+    return select
+
+
+def _css(source: str) -> Select:
+    from turbohtml import Element
+
+    parts = _CSS_VALUE.fullmatch(source)
+    assert parts
+    selector, attribute = parts[1], parts[2] or parts[3]
+
+    def select(node: Node) -> list[Node | str]:
+        elements = node.select(selector) if selector else [node] if isinstance(node, Element) else []
+        return [element.attr(attribute) or "" if attribute else element for element in elements]
+
+    return select

@@ -1,0 +1,28 @@
+"""Hadoop Streaming's protocol, for executors: jobs, records, sorting and the `aggregate` reducer."""
+
+from .aggregate import BadRecord, Combiner, aggregate, reduce_sorted
+from .commands import join_command, stage_files
+from .inputs import InputFile, find_inputs
+from .job import StreamJob
+from .lines import KEY_END, RecordFormat, line_blocks, record_blocks, split_lines
+from .outputs import JobOutput
+from .sorting import external_sort
+
+__all__ = [
+    "KEY_END",
+    "BadRecord",
+    "Combiner",
+    "InputFile",
+    "JobOutput",
+    "RecordFormat",
+    "StreamJob",
+    "aggregate",
+    "external_sort",
+    "find_inputs",
+    "join_command",
+    "line_blocks",
+    "record_blocks",
+    "reduce_sorted",
+    "split_lines",
+    "stage_files",
+]
