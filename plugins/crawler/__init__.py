@@ -1,0 +1,20 @@
+"""The crawler: Scrapy fetches, and the modules here decide what, when and how often."""
+
+from crawl_and_count import Source, Workspace, hookimpl
+
+
+def _collect(workspace: Workspace) -> None:
+    from .crawl import crawl
+
+    crawl(workspace)
+
+
+def _explain(workspace: Workspace, url: str) -> str:
+    from .explain import explain
+
+    return explain(workspace, url)
+
+
+@hookimpl
+def register_sources() -> list[Source]:
+    return [Source("crawler", _collect, "Crawls from the site's seeds, with Scrapy", _explain)]

@@ -1,0 +1,124 @@
+"""One run of the crawler: keeps visits going until the queue is empty or a limit is reached."""
+
+import asyncio
+import sqlite3
+import sys
+from contextlib import closing, suppress
+
+from crawl_and_count import Failure, UsageError, Workspace, origin_of
+
+from ..uploads import Uploader
+from .credentials import Credentials
+from .discovery import Discovery
+from .explain import outcome_of
+from .fetcher import Fetcher, Halt
+from .frontier import Frontier, State
+from .ledger import Ledger
+from .robots import Robots
+from .scope import Scope
+from .transport import Download, run_with_scrapy
+from .visit import Visitor
+
+
+def crawl(workspace: Workspace) -> None:
+    site = workspace.site
+    if not site.seeds:
+        raise UsageError(
+            f"The site '{site.name}' has no seeds to crawl from. Give it one with --seed URL, or put saved "
+            f"pages in its store: crawl-and-count import {site.name} PATH"
+        )
+    scope, credentials = Scope(site), Credentials(site)
+    try:
+        with closing(Frontier(workspace.state)) as frontier, closing(Uploader(workspace.archive.store)) as uploader:
+            _Run(workspace, scope, credentials, frontier, uploader).run()
+    except sqlite3.Error as error:
+        damaged = not isinstance(error, sqlite3.OperationalError)
+        remedy = "Delete frontier.sqlite there" if damaged else "Check the disk's free space"
+        raise Failure(
+            f"Cannot keep the crawl's queue in {workspace.state}: {error}. {remedy}, then run the same command."
+        ) from None
+
+
+class _Run:
+    def __init__(
+        self, workspace: Workspace, scope: Scope, credentials: Credentials, frontier: Frontier, uploader: Uploader
+    ) -> None:
+        self._site, self._console = workspace.site, workspace.console
+        self._scope = scope
+        self._credentials = credentials
+        self._frontier = frontier
+        self._ledger = Ledger(workspace, frontier, uploader)
+        hosts = len({origin_of(seed) for seed in self._site.seeds}) + len(self._site.hosts)
+        self._width = self._site.concurrency * min(hosts, 8) + uploader.width
+        self._visits: dict[asyncio.Task[None], int] = {}  # with the depth of each
+        self._limit: str | None = None
+
+    def run(self) -> None:
+        ledger, frontier = self._ledger, self._frontier
+        ledger.begin()
+        for seed, target in frontier.memo.seed_redirects:
+            self._scope.follow_seed(seed, target)
+        try:
+            run_with_scrapy(self._work)
+        except Halt as halt:
+            if not ledger.pages_in_this_run:
+                raise Failure(f"{halt}. The store is unchanged. Check the URL, or try again later.") from None
+            ledger.end(f"{halt}; the same command resumes the crawl", cut_short=True)
+            return
+        except KeyboardInterrupt:
+            if ledger.pages_in_this_run:
+                with suppress(Failure):
+                    ledger.checkpoint()
+            raise
+        if not ledger.pages:
+            seed = self._site.seeds[0]
+            cause = self._limit or outcome_of(seed, frontier)
+            raise Failure(f"No page could be fetched from {seed}: {cause}. The store is unchanged.")
+        frontier.queue_again([State.ACTIVE])
+        ledger.end(self._limit if frontier.queued else None)
+
+    async def _work(self, download: Download) -> None:
+        site, frontier, scope = self._site, self._frontier, self._scope
+        discovery = Discovery(site, scope, frontier)
+        fetcher = Fetcher(site, self._credentials, download, frontier, self._console)
+        robots = Robots(fetcher, scope, self._console, discovery.add_sitemap)
+        visitor = Visitor(scope, self._credentials, frontier, self._ledger, discovery, fetcher, robots)
+        try:
+            async with asyncio.timeout(site.max_time or None):
+                for url in list(frontier.memo.cookie_pages):
+                    await visitor.renew_cookies(url)
+                await self._keep_visiting(visitor)
+        except TimeoutError:
+            self._limit = f"reached the limit of {site.max_time:g} s (--max-time); the same command resumes it"
+        finally:
+            for visit in self._visits:
+                visit.cancel()
+            await asyncio.gather(*self._visits, return_exceptions=True)
+
+    async def _keep_visiting(self, visitor: Visitor) -> None:
+        ledger, frontier, visits = self._ledger, self._frontier, self._visits
+        finished = asyncio.Queue[asyncio.Task[None]]()
+        while True:
+            self._limit = ledger.reached_limit()
+            while not self._limit and self._has_room() and (job := frontier.take(self._deepest())):
+                visit = asyncio.create_task(visitor.visit(job))
+                visit.add_done_callback(finished.put_nowait)
+                visits[visit] = job.depth
+            if not visits:
+                return
+            visit = await finished.get()
+            del visits[visit]
+            visit.result()
+            self._console.progress(
+                f"Crawling: {ledger.pages:,} pages, {ledger.size / 1e6:,.1f} MB, {frontier.queued:,} waiting"
+            )
+
+    def _has_room(self) -> bool:
+        pages_left = (self._site.max_pages or sys.maxsize) - self._ledger.pages
+        return len(self._visits) < min(self._width, pages_left)
+
+    def _deepest(self) -> int:
+        """Seeds go first, since they can move the scope. Under a depth limit, each level waits for the last."""
+        if not self._visits or (self._site.max_depth is None and 0 not in self._visits.values()):
+            return sys.maxsize
+        return min(self._visits.values())

@@ -1,0 +1,148 @@
+"""Headers, cookies and the proxy of each request. Secrets go to the site's own origin alone."""
+
+import base64
+import os
+import re
+import time
+import urllib.request
+from email.message import Message
+from http.cookiejar import Cookie, CookieJar
+from importlib.metadata import version
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+from urllib.parse import urlsplit
+
+from crawl_and_count import Site, UsageError, origin_of
+
+ROBOT_NAME = "crawl-and-count"
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_COOKIE_LINE = re.compile(r"(?i)(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(-?\d*)\S*\s([^\t=]*?)(?:\s+(.*))?")
+
+
+class Credentials:
+    def __init__(self, site: Site) -> None:
+        self._common = {
+            "User-Agent": f"{ROBOT_NAME}/{version(ROBOT_NAME)}",
+            "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+            "Accept-Encoding": "gzip",
+        }
+        self._private = {name.strip().title(): _header(name, value) for name, value in site.headers.items()}
+        if site.auth:
+            login = _expanded(site.auth, "auth")
+            if ":" not in login:
+                raise UsageError("auth: write it as user:password.")
+            self._private["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
+        if "User-Agent" in self._private:
+            self._common["User-Agent"] = self._private.pop("User-Agent")
+        self.has_secrets = bool(site.cookies or self._private.keys() - {"Accept", "Accept-Language"})
+        home = origin_of(site.seeds[0])
+        self._own_origins = {home, home.replace("http:", "https:", 1)}
+        self._own_jar = _read_cookie_file(Path(site.cookies)) if site.cookies else CookieJar()
+        # A cookie that the site sets for a member is as secret as the one that was given.
+        self._other_jar = CookieJar() if self.has_secrets else self._own_jar
+        self._proxy = _checked_proxy(site.proxy) if site.proxy else None
+        self._proxies: dict[str, str | None] = {}
+
+    def is_own(self, url: str) -> bool:
+        return origin_of(url) in self._own_origins
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        own = self.is_own(url)
+        headers = self._common | self._private if own else dict(self._common)
+        if jar := self._own_jar if own else self._other_jar:
+            request = urllib.request.Request(url)
+            jar.add_cookie_header(request)
+            if cookies := "; ".join(filter(None, [headers.get("Cookie"), request.get_header("Cookie")])):
+                headers["Cookie"] = cookies
+        return headers
+
+    def take_cookies(self, url: str, set_cookies: list[str]) -> bool:
+        """Keep a response's cookies. True if one of them is new."""
+        jar = self._own_jar if self.is_own(url) else self._other_jar
+        known, headers = len(jar), Message()
+        for value in set_cookies:
+            headers["Set-Cookie"] = value
+        response: Any = SimpleNamespace(info=lambda: headers)
+        jar.extract_cookies(response, urllib.request.Request(url))
+        return len(jar) > known
+
+    def proxy_for(self, url: str) -> str | None:
+        origin = origin_of(url)
+        if origin not in self._proxies:
+            scheme, _, host = origin.partition("://")
+            usual = None if urllib.request.proxy_bypass(host) else urllib.request.getproxies().get(scheme)
+            self._proxies[origin] = self._proxy or usual
+        return self._proxies[origin]
+
+
+def _expanded(text: str, key: str) -> str:
+    try:
+        return _VARIABLE.sub(lambda variable: os.environ[variable[1]], text)
+    except KeyError as missing:
+        raise UsageError(f"{key}: the environment variable {missing.args[0]} is not set.") from None
+
+
+def _header(name: str, value: str) -> str:
+    value = _expanded(value, f"headers.{name}").strip()
+    if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name.strip(), re.ASCII) or not value.isprintable():
+        raise UsageError(f"headers: {name[:40]!r} must be a header's name, with a value on one line.")
+    return value
+
+
+def _checked_proxy(typed: str) -> str:
+    proxy = _expanded(typed, "proxy")
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    try:
+        parts = urlsplit(proxy)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return proxy
+    except ValueError:
+        pass
+    raise UsageError("proxy: write it as http://host:port or http://user:password@host:port.")
+
+
+def _read_cookie_file(path: Path) -> CookieJar:
+    """MozillaCookieJar would drop session cookies, and quote secrets in its errors."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
+        raise UsageError(f"cookies: cannot read {path}: {cause}.") from None
+    jar = CookieJar()
+    for number, line in enumerate(lines, 1):
+        line = line.strip().removeprefix("#HttpOnly_")
+        if not line or line.startswith("#"):
+            continue
+        if not (fields := _COOKIE_LINE.fullmatch(line)):
+            raise UsageError(
+                f"cookies: line {number} of {path} is not a cookie. Export the file in Netscape format "
+                "(cookies.txt), which has seven tab-separated fields to a line."
+            )
+        if not 0 < int(fields[5] or 0) < time.time():
+            jar.set_cookie(_cookie(*fields.groups("")))
+    if not jar:
+        raise UsageError(f"cookies: {path} holds no cookie that is still valid. Log in and export it again.")
+    return jar
+
+
+def _cookie(domain: str, shared: str, path: str, secure: str, _: str, name: str, value: str) -> Cookie:
+    domain = domain.lower() if "." in domain.lstrip(".") else f"{domain.lstrip('.')}.local"  # as CookieJar does
+    return Cookie(
+        version=0,
+        name=name,
+        value=value,
+        port=None,
+        port_specified=False,
+        domain=domain,
+        domain_specified=shared.upper() == "TRUE",
+        domain_initial_dot=domain.startswith("."),
+        path=path,
+        path_specified=True,
+        secure=secure.upper() == "TRUE",
+        expires=None,
+        discard=True,
+        comment=None,
+        comment_url=None,
+        rest={},
+    )

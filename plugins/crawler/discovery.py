@@ -1,0 +1,65 @@
+"""Turns the links of pages and sitemaps into queued or refused URLs."""
+
+from collections.abc import Iterable
+
+from crawl_and_count import Page, Site, resolve_url
+
+from .frontier import Frontier, Job, State
+from .links import LinkMemory, hrefs_on
+from .scope import Scope
+from .sitemaps import read_sitemap
+from .transport import Reply
+from .traps import MOST_LINKS, Lookalikes
+
+_DEEPEST_SITEMAP = 5
+
+
+class Discovery:
+    def __init__(self, site: Site, scope: Scope, frontier: Frontier) -> None:
+        self._max_depth = site.max_depth
+        self._scope = scope
+        self._frontier = frontier
+        self._memory = LinkMemory()
+        self._lookalikes = Lookalikes()
+
+    def follow_page(self, page: Page, job: Job, reply: Reply, nofollow: bool) -> None:
+        hrefs, may_follow = hrefs_on(page, reply.header("Refresh"))
+        if len(hrefs) > MOST_LINKS:
+            example = page.resolve(hrefs[-1]) or page.url
+            self._frontier.refuse([(example, f"trap: on a page with over {MOST_LINKS:,} links")])
+            return
+        if nofollow or not may_follow:
+            veto: str | None = "linked only from pages that say nofollow"
+        elif self._max_depth is not None and job.depth >= self._max_depth:
+            veto = f"past the depth limit of {self._max_depth} (--max-depth)"
+        else:
+            veto = self._lookalikes.trap_at(page, job.parent)
+        # A vetoed link is not remembered, since another page may still lead to it.
+        links = map(page.resolve, hrefs if veto else self._memory.new_hrefs(page, hrefs))
+        self._add_pages(links, job.depth + 1, page.url, veto)
+
+    def follow_sitemap(self, body: bytes, job: Job) -> tuple[State, str]:
+        pages, sitemaps, is_whole = read_sitemap(body)
+        self._add_pages((resolve_url(job.url, page) for page in pages), 1, job.url)
+        if job.depth < _DEEPEST_SITEMAP:
+            for sitemap in sitemaps:
+                self.add_sitemap(sitemap, job.url, job.depth + 1)
+        return (State.READ, "") if is_whole else (State.SKIPPED, "a sitemap that is not valid")
+
+    def add_sitemap(self, href: str, parent: str, depth: int = 1) -> None:
+        link = resolve_url(parent, href)
+        # Depth is counted in links, and a sitemap would make every page one step deep.
+        if link and link.startswith("http") and self._max_depth is None:
+            self._frontier.add([Job(self._scope.normalise(link), depth, parent, is_sitemap=True)])
+
+    def _add_pages(self, links: Iterable[str | None], depth: int, parent: str, veto: str | None = None) -> None:
+        jobs, refused, scope = [], [], self._scope
+        for link in links:
+            if link and link.startswith(("http://", "https://")):
+                url = scope.normalise(link)
+                if reason := scope.refusal(url) or veto:
+                    refused.append((url, reason))
+                else:
+                    jobs.append(Job(url, depth, parent))
+        self._frontier.add(jobs, shorten=self._max_depth is not None)
+        self._frontier.refuse(refused)

@@ -1,0 +1,138 @@
+"""Keeps the store, its manifest and the frontier in step through one round of a crawl.
+
+A round can span several runs. A page is written first and marked as done after, so whatever stops
+a run, the next one finds either a finished page or a queued URL.
+"""
+
+import asyncio
+from collections import Counter
+from time import monotonic
+
+import msgspec
+
+from crawl_and_count import Coverage, Entry, Page, Workspace, page_guid
+
+from ..uploads import Uploader
+from .frontier import Frontier, Job, Memo, State
+
+_CHECKPOINT_SECONDS = 10
+_SCOPE_SETTINGS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "max_depth")
+
+
+class Ledger:
+    def __init__(self, workspace: Workspace, frontier: Frontier, uploader: Uploader) -> None:
+        self._site, self._archive, self._console = workspace.site, workspace.archive, workspace.console
+        self._frontier = frontier
+        self._uploader = uploader
+        self._present = {name for name, _ in self._archive.store.list("pages/")}
+        self._saved_at = -float("inf")
+        self._unsaved = 0
+        self.pages = self.size = 0  # of the round
+        self.pages_in_this_run = 0
+
+    def begin(self) -> None:
+        """Resume the unfinished round, or start a new one."""
+        site, archive, frontier, memo = self._site, self._archive, self._frontier, self._frontier.memo
+        settings = Entry.digest_of(msgspec.json.encode([getattr(site, name) for name in _SCOPE_SETTINGS]))
+        if not memo.finished and memo.store == archive.store.location and archive.entries:
+            entries = list(frontier.entries())
+            archive.entries |= {entry.guid: entry for entry in entries if entry.file in self._present}
+            lost = [entry.url for entry in entries if entry.file not in self._present]
+            frontier.queue_again((State.ACTIVE, State.FAILED), lost)
+            self.pages, self.size = frontier.stored()
+            if memo.settings == settings and self.pages and not self.reached_limit():
+                self._console.say(f"Resuming the crawl: {self.pages:,} pages done, {frontier.queued:,} waiting.")
+                return
+            archive.save()
+        self.pages = self.size = 0
+        frontier.clear()
+        frontier.memo = Memo(archive.store.location, settings, Coverage.now(), False, not_before=memo.not_before)
+        known = [entry for entry in archive.entries.values() if not entry.imported]
+        if known:
+            self._console.say(f"Refreshing {len(known):,} stored pages.")
+        if site.max_depth is not None:
+            known = [entry for entry in known if max(entry.depth, 1) <= site.max_depth]
+        frontier.add([Job(seed, 0) for seed in site.seeds])
+        frontier.add([Job(entry.url, max(entry.depth, 1)) for entry in known])
+        frontier.save_memo()
+
+    def reached_limit(self) -> str | None:
+        if self._site.max_pages and self.pages >= self._site.max_pages:
+            return f"reached the limit of {self._site.max_pages:,} pages (--max-pages)"
+        if self._site.max_bytes and self.size >= self._site.max_bytes:
+            return f"reached the limit of {self._site.max_bytes:,} bytes (--max-bytes)"
+        return None
+
+    def guid_for(self, url: str) -> str:
+        guid = page_guid(url)
+        entry = self._archive.entries.get(guid)
+        # An imported page may be the only copy of what the site has since deleted.
+        return page_guid(f"{url}#crawled") if entry and entry.imported else guid
+
+    def stored_entry(self, guid: str) -> Entry | None:
+        entry = self._archive.entries.get(guid)
+        return entry if entry and entry.file in self._present else None
+
+    async def stored_page(self, entry: Entry) -> Page:
+        store = self._archive.store
+        body = await asyncio.to_thread(store.read, entry.file) if store.remote else store.read(entry.file)
+        return Page(entry.url, body, entry.charset)
+
+    async def keep(self, entry: Entry, body: bytes | None, size: int) -> None:
+        """Write the body, unless the stored one still holds, and mark the page as done."""
+        if body is not None and (writing := self._uploader.write(entry.file, body)):
+            await asyncio.wrap_future(writing)
+        known = self._frontier.look_up(entry.url)
+        if known and known[0] is State.STORED:  # two redirects led here at once
+            return
+        self._archive.entries[entry.guid] = entry
+        self.pages += 1
+        self.pages_in_this_run += 1
+        self.size += size
+        self._unsaved += 1
+        # Each checkpoint writes the whole manifest, so they get rarer as it grows.
+        is_due = monotonic() - self._saved_at > _CHECKPOINT_SECONDS and self._unsaved * 10 >= self.pages
+        if is_due or self.pages_in_this_run == 1:
+            self.checkpoint()
+        self._frontier.settle(entry.url, State.STORED, msgspec.json.encode(entry).decode(), size)
+
+    def checkpoint(self) -> None:
+        ended = "the crawl was stopped before its end; the same command resumes it"
+        started = self._frontier.memo.started
+        self._archive.coverage = Coverage(
+            started=started, finished=Coverage.now(), ended=ended, complete=False, cut_short=True
+        )
+        self._archive.save()
+        self._saved_at, self._unsaved = monotonic(), 0
+
+    def end(self, why: str | None, cut_short: bool = False) -> None:
+        """Write the manifest. `why` is None if nothing is left to fetch."""
+        frontier, archive = self._frontier, self._archive
+        gone = [self.guid_for(url) for url in self._gone()]
+        for guid in gone:
+            archive.entries.pop(guid, None)
+        archive.coverage = Coverage(
+            started=frontier.memo.started,
+            finished=Coverage.now(),
+            ended=why or "every page in scope was visited",
+            complete=not why,
+            cut_short=cut_short,
+            reasons=frontier.reasons(),
+        )
+        archive.save()
+        # After the manifest, which must never list a missing file.
+        for file in self._present.intersection(map(Entry.file_of, gone)):
+            archive.store.delete(file)
+        frontier.memo.finished = not why
+        frontier.save_memo()
+
+    def _gone(self) -> list[str]:
+        """Pages that are dead or have moved. Many that lead to one page, such as a login, have not moved."""
+        moves = {url: to for url, to in self._frontier.details(State.MOVED) if self.stored_entry(self.guid_for(url))}
+        arrivals = Counter(moves.values())
+        gone = [url for url, _ in self._frontier.details(State.DEAD)]
+        for url, target in moves.items():
+            known = self._frontier.look_up(target)
+            if arrivals[target] == 1 and known and known[0] is State.STORED:
+                gone.append(url)
+        return gone

@@ -1,0 +1,84 @@
+"""Ends endless URL spaces. A chain of pages is cut for saying nothing new, never for its length."""
+
+import re
+import time
+from collections import Counter
+
+from crawl_and_count import Page
+
+MOST_LINKS = 50_000
+_LONGEST_URL = 2000
+_MOST_SEGMENTS = 20
+_MOST_PARAMETERS = 30
+_MOST_REPEATS = 3
+_MOST_LOOKALIKES = 500
+_MOST_CALENDAR_LOOKALIKES = 50
+
+_CALENDAR = re.compile(
+    r"""(?ix) (?: [?&;][\w%-]*(?:year|month|date|day|week|cal|(?<=[?&;])ym?)[\w%-]*=
+                | (?:calend[ae]r|kalender|agenda|\bcal\b|\bevents?\b) \D* (?:\d\d?\D+)* (?=\d{4}[-/&]) )
+        (\d{4}) (?:\d\d){0,2} (?!\d)"""
+)
+_DATE_LIKE = re.compile(r"(?<!\d)(?:19|2\d)\d\d[-/]\d\d?(?:/|-\d|$|&)")
+_DATE_WORDS = re.compile(
+    rb"(?i)\b(?:jan|feb|m[a\xc3]|apr|ju[nl]|aug|sep|o[ck]t|nov|de[cz]|mon|tue|wed|thu|fri|sat|sun)\S*"
+)
+_VOLATILE = b"0123456789abcdefABCDEF \t\r\n"  # counters, clocks and tokens
+_POST_ID = re.compile(r"(?i)(?:comment|post|msg|message|reply|^[cp])[-_]?\d+$")
+
+
+def url_trap(url: str) -> str | None:
+    if len(url) > _LONGEST_URL:
+        return f"trap: a URL of more than {_LONGEST_URL:,} characters"
+    path, _, query = url.partition("?")
+    if path.count("/") > 2 + _MOST_REPEATS:
+        segments = path.split("/")[3:]
+        if len(segments) > _MOST_SEGMENTS:
+            return f"trap: a path of more than {_MOST_SEGMENTS} segments"
+        if _repeats([segment for segment in segments if not segment.isdigit()]):
+            return "trap: a path that repeats itself"
+    if query.count("&") >= _MOST_REPEATS:
+        parameters = query.split("&")
+        if len(parameters) > _MOST_PARAMETERS or _repeats(parameters):
+            return "trap: parameters that pile up"
+    return None
+
+
+def _repeats(parts: list[str]) -> bool:
+    return len(parts) - len(set(parts)) >= _MOST_REPEATS and max(Counter(parts).values()) > _MOST_REPEATS
+
+
+class Lookalikes:
+    """Counts pages that differ only in numbers and dates, since one of them last led to something new."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[int]()
+        self._lookalike_at: dict[str, int] = {}
+
+    def trap_at(self, page: Page, parent: str | None) -> str | None:
+        """Why the page's links should not be followed. Call it last: it takes scripts out of `page.dom`."""
+        calendar = _CALENDAR.search(page.url)
+        if calendar and parent and _CALENDAR.search(parent) and not _is_plausible_year(int(calendar[1])):
+            return "trap: an endless calendar"
+        is_dated = bool(calendar or _DATE_LIKE.search(page.url))
+        text = page.dom.remove("script, style").text.encode(errors="replace")
+        likeness = hash(
+            (_DATE_WORDS.sub(b"", text) if is_dated and len(text) < 8000 else text).translate(None, _VOLATILE)
+        )
+        if likeness in self._counts:
+            ids = (element.attr("id") or "" for element in page.dom.select("[id]"))
+            likeness = hash((likeness, *filter(_POST_ID.search, ids)))
+        self._counts[likeness] += 1
+        seen = self._counts[likeness]
+        if seen == 1:
+            if parent in self._lookalike_at:
+                self._counts[self._lookalike_at[parent]] = 1
+            return None
+        self._lookalike_at[page.url] = likeness
+        if is_dated and seen > _MOST_CALENDAR_LOOKALIKES:
+            return "trap: an endless calendar"
+        return f"trap: over {_MOST_LOOKALIKES} pages that say nothing new" if seen > _MOST_LOOKALIKES else None
+
+
+def _is_plausible_year(year: int) -> bool:
+    return 1900 <= year <= time.gmtime().tm_year + 10

@@ -1,0 +1,172 @@
+"""Takes one queued URL, through any redirects, to its outcome."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from crawl_and_count import Coverage, Entry, Page, UsageError, normalise_url, origin_of, resolve_url
+
+from ..bodies import BadBody
+from ..sniffing import looks_like_html, read_content_type
+from .credentials import Credentials
+from .discovery import Discovery
+from .fetcher import Fetcher, Halt, problem_of
+from .frontier import Frontier, Job, State
+from .ledger import Ledger
+from .links import says_nofollow
+from .robots import Robots, RobotsUnreachable
+from .scope import OTHER_HOST, Scope
+from .sitemaps import MAX_SITEMAP_BYTES
+from .transport import Reply
+
+_MOST_REDIRECTS = 20
+_MOST_COOKIE_PAGES = 5
+_REDIRECTS = {301: State.MOVED, 308: State.MOVED} | dict.fromkeys((302, 303, 307), State.REDIRECTED)
+_REFUSALS = dict.fromkeys((404, 410), State.DEAD) | dict.fromkeys((401, 403, 451), State.FORBIDDEN)
+
+
+@dataclass
+class Visitor:
+    scope: Scope
+    credentials: Credentials
+    frontier: Frontier
+    ledger: Ledger
+    discovery: Discovery
+    fetcher: Fetcher
+    robots: Robots
+
+    async def visit(self, job: Job) -> None:
+        hops: list[tuple[str, State, str]] = []  # settled last, so that a kill repeats the whole chain
+        address = self.scope.normalise(job.url)  # as it is asked for, with any session id that the site wants
+        if address != job.url:
+            hops.append((job.url, State.MOVED, address))
+        first = job
+        while True:
+            job = job._replace(url=self.scope.normalise(address))
+            if hops and not self._may_go_on(job, hops):
+                break
+            reply, known = await self._fetch(job, address)
+            if reply is None:
+                break
+            if reply.set_new_cookie:
+                self._remember_cookie_page(first.url)
+            if reply.status not in _REDIRECTS or not reply.header("Location"):
+                await self._conclude(job, reply, known)
+                break
+            address = resolve_url(address, reply.header("Location")) or ""
+            if problem := self._redirect_problem(job, address, len(hops)):
+                hops.append((job.url, *problem))
+                break
+            hops.append((job.url, _REDIRECTS[reply.status], self.scope.normalise(address)))
+            address = address.partition("#")[0] if origin_of(address) == origin_of(hops[-1][2]) else hops[-1][2]
+        for url, state, detail in hops:
+            if url != job.url or state not in _REDIRECTS.values():
+                self.frontier.settle(url, state, detail)
+        self.frontier.commit()
+
+    async def renew_cookies(self, url: str) -> None:
+        """Visit a page again only for the cookies that it sets."""
+        for _ in range(_MOST_REDIRECTS):
+            try:
+                if self.scope.refusal(self.scope.normalise(url)) or not await self.robots.allows(url):
+                    return
+            except RobotsUnreachable:
+                return
+            reply = await self.fetcher.get_page(url, {})
+            if reply.status not in _REDIRECTS:
+                return
+            url = resolve_url(url, reply.header("Location")) or ""
+
+    def _remember_cookie_page(self, url: str) -> None:
+        pages = self.frontier.memo.cookie_pages
+        if len(pages) < _MOST_COOKIE_PAGES and url not in pages:
+            pages.append(url)
+            self.frontier.save_memo()
+
+    def _may_go_on(self, job: Job, hops: list[tuple[str, State, str]]) -> bool:
+        """Whether to follow a redirect now. A page that is stored or queued needs no second visit."""
+        known = self.frontier.look_up(job.url)
+        if known and known[0] in (State.STORED, State.QUEUED, State.READ):
+            return False
+        self.frontier.claim(job._replace(parent=hops[-1][0]))
+        return True
+
+    def _redirect_problem(self, job: Job, address: str, hops: int) -> tuple[State, str] | None:
+        if hops >= _MOST_REDIRECTS:
+            return State.FAILED, f"a redirect loop, or over {_MOST_REDIRECTS} redirects"
+        if not address.startswith(("http://", "https://")):
+            return State.SKIPPED, "redirects to something that is not an http or https URL"
+        if job.depth == 0 and self.scope.follow_seed(job.url, target := normalise_url(address)):
+            if self.credentials.has_secrets and self.credentials.is_own(job.url) > self.credentials.is_own(target):
+                raise UsageError(
+                    f"{job.url} redirects to {origin_of(target)}, and secrets go only to the origin that you "
+                    f"name. If that is your site, use {target} as the seed."
+                )
+            self.frontier.memo.seed_redirects.append((job.url, target))
+            self.frontier.save_memo()
+        target = self.scope.normalise(address)
+        if not (refusal := self.scope.refusal(target, any_folder=job.is_sitemap)):
+            return None
+        if job.depth > 0:
+            return State.SKIPPED, f"redirects to a URL that is {refusal}"
+        if refusal == OTHER_HOST:
+            refusal = f"on another host (--host {origin_of(target).partition('://')[2]} allows it)"
+        return State.FAILED, f"redirects to {target}, which is {refusal}"
+
+    async def _fetch(self, job: Job, address: str) -> tuple[Reply | None, Entry | None]:
+        """The reply and the stored copy. There is no reply if the URL may not be fetched, and is settled."""
+        try:
+            if refusal := self.scope.refusal(job.url, any_folder=job.is_sitemap):
+                self.frontier.settle(job.url, State.SKIPPED, refusal)
+            elif not await self.robots.allows(address):
+                self.frontier.settle(job.url, State.FORBIDDEN, "forbidden by robots.txt")
+            elif job.is_sitemap:
+                return await self.fetcher.get(address, MAX_SITEMAP_BYTES), None
+            else:
+                known = self.ledger.stored_entry(self.ledger.guid_for(job.url))
+                return await self.fetcher.get_page(address, _validators(known)), known
+        except RobotsUnreachable as error:
+            if self.scope.is_home(job.url):
+                raise Halt(str(error)) from None
+            self.frontier.settle(job.url, State.FAILED, str(error))
+        return None, None
+
+    async def _conclude(self, job: Job, reply: Reply, known: Entry | None) -> None:
+        is_html, charset = read_content_type(reply.header("Content-Type"))
+        if reply.status == 304 and known:
+            entry = msgspec.structs.replace(known, fetched=Coverage.now(), depth=job.depth)
+            await self._keep(job, entry, await self.ledger.stored_page(known), reply, is_new=False)
+        elif reply.error or reply.status not in (200, 203, 204):
+            self.frontier.settle(job.url, _REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
+        elif job.is_sitemap:
+            try:
+                self.frontier.settle(job.url, *self.discovery.follow_sitemap(reply.body, job))
+            except BadBody as error:
+                self.frontier.settle(job.url, State.FAILED, str(error))
+        elif is_html is False or (is_html is None and not looks_like_html(reply.body)):
+            self.frontier.settle(job.url, State.SKIPPED, "not HTML")
+        elif not reply.body:
+            self.frontier.settle(job.url, State.FAILED if known else State.SKIPPED, "an empty reply")
+        else:
+            entry = Entry(
+                self.ledger.guid_for(job.url),
+                job.url,
+                Coverage.now(),
+                Entry.digest_of(reply.body),
+                charset,
+                reply.header("ETag") or None,
+                reply.header("Last-Modified") or None,
+                job.depth,
+                says_nofollow(reply.all_headers("X-Robots-Tag")),
+            )
+            await self._keep(job, entry, Page(job.url, reply.body, charset), reply, is_new=True)
+
+    async def _keep(self, job: Job, entry: Entry, page: Page, reply: Reply, is_new: bool) -> None:
+        self.discovery.follow_page(page, job, reply, entry.nofollow)
+        del page.dom  # an upload can take a while, and the tree is the larger part
+        await self.ledger.keep(entry, page.body if is_new else None, len(page.body))
+
+
+def _validators(entry: Entry | None) -> dict[str, str]:
+    headers = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified} if entry else {}
+    return {name: value for name, value in headers.items() if value and value.isprintable()}

@@ -1,0 +1,106 @@
+"""Pages in a mirror's folder, taken by their content, and the URL that each came from."""
+
+import os
+import re
+from collections.abc import Iterator
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from urllib.parse import quote
+
+from crawl_and_count import MAX_PAGE_BYTES, Outcome, Page, origin_of
+
+from ..bodies import too_large
+from ..sniffing import SNIFFED_BYTES, looks_like_html
+from .found import Found, Missed
+from .warc import is_warc, read_warc
+
+_STAMP = re.compile(rb"<!-- Mirrored from (.{1,4000}?) by HTTrack Website Copier[^>,]*(?:, ([^>]{1,40}?))? -->")
+_SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(http\S+) -->")
+_HTTRACK_INDEX = re.compile(rb"<title>(?:Local index - HTTrack|List of available projects - HTTrack)")
+_HOST_FOLDER = re.compile(r"(?:localhost|(?:[a-z0-9-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3})(?::\d+)?")
+_NOT_HOSTS = re.compile(r"\.(?:html?|php|aspx?|old|bak|zip|tar|warc)$")
+_IGNORED_FOLDERS = ("hts-cache", ".git", "__MACOSX", ".state")
+_FILES_SEARCHED_FOR_A_STAMP = 200
+
+
+class Mirror:
+    def __init__(self, path: Path, seed: str | None) -> None:
+        self._path = Path(os.path.abspath(path))
+        self._root = self._path if self._path.is_dir() else self._path.parent
+        self._seed = seed
+
+    def __iter__(self) -> Iterator[Found | Missed]:
+        for file in self._files():
+            name = str(file.relative_to(self._root)).encode(errors="replace").decode()
+            try:
+                yield from self._read(file, name)
+            except OSError as error:
+                yield Missed(Outcome.FAILED, f"cannot be read: {error.strerror}", name)
+
+    def _files(self) -> Iterator[Path]:
+        if not self._path.is_dir():
+            yield self._path
+        for folder, folders, files in os.walk(self._path):
+            folders[:] = sorted(set(folders).difference(_IGNORED_FOLDERS))
+            yield from filter(Path.is_file, (Path(folder, name) for name in sorted(files)))
+
+    def _read(self, path: Path, name: str) -> Iterator[Found | Missed]:
+        with path.open("rb") as file:
+            body = file.read(SNIFFED_BYTES)
+            if is_warc(body):
+                yield from read_warc(path, body)
+            elif not looks_like_html(body) or _HTTRACK_INDEX.search(body):
+                yield Missed(Outcome.SKIPPED, "not HTML", name)
+            elif len(body := body + file.read(MAX_PAGE_BYTES)) > MAX_PAGE_BYTES:
+                yield Missed(Outcome.FAILED, str(too_large(MAX_PAGE_BYTES)), name)
+            elif stamp := _STAMP.search(body):
+                yield Found(self._whole(stamp[1].decode(errors="replace")), body, fetched=_time(stamp[2]))
+            elif saved := _SAVED_FROM.search(body, 0, SNIFFED_BYTES):
+                yield Found(saved[1].decode(errors="replace"), body)
+            else:
+                yield Found(self._url_by_place(path, body), body)
+
+    def _whole(self, address: str) -> str:
+        """Mirrors leave the scheme out. The seed knows it, if it is on the same host."""
+        if re.match(r"(?i)https?://", address):
+            return address
+        secure = f"https://{address}"
+        return secure if origin_of(secure) == origin_of(self._seed or "") else f"http://{address}"
+
+    def _url_by_place(self, path: Path, body: bytes) -> str:
+        parts = (self._root.name, *path.relative_to(self._root).parts)
+        for place, folder in enumerate(parts[:-1][:2]):
+            if _HOST_FOLDER.fullmatch(folder) and not _NOT_HOSTS.search(folder):  # as wget and HTTrack name it
+                return self._whole(_address(parts[place:]))
+        declared = Page("file:///", body).canonical_url
+        if declared and declared.startswith("http"):
+            return declared
+        return self._base + _address(parts[1:])
+
+    @cached_property
+    def _base(self) -> str:
+        """For pages that record no URL: the place of a neighbour that does, or else the seed's folder."""
+        for path in islice(self._files(), _FILES_SEARCHED_FOR_A_STAMP):
+            if os.access(path, os.R_OK):
+                with path.open("rb") as file:
+                    stamp = _STAMP.search(file.read(SNIFFED_BYTES))
+                if stamp:
+                    parts = self._whole(stamp[1].decode(errors="replace")).partition("?")[0].split("/")
+                    return "/".join(parts[: max(3, len(parts) - len(path.relative_to(self._root).parts))]) + "/"
+        return self._seed.partition("?")[0].rpartition("/")[0] + "/" if self._seed else "file:///"
+
+
+def _address(parts: tuple[str, ...]) -> str:
+    path, question, query = "/".join(parts).partition("?")
+    path = re.sub(r"(^|/)index\.html$", r"\1", path)
+    query = query.removesuffix(".html")  # added by wget --adjust-extension
+    return quote(os.fsencode(path), safe="/:@!$&'()*+,;=~") + question + quote(os.fsencode(query), safe="%/:@&=+,;")
+
+
+def _time(stamped: bytes | None) -> str | None:
+    try:
+        return parsedate_to_datetime((stamped or b"").decode("latin-1")).strftime("%Y-%m-%dT%H:%M:%SZ")
+    except ValueError:
+        return None

@@ -1,0 +1,78 @@
+"""Puts found pages into the store, without ever replacing one."""
+
+from collections import deque
+from concurrent.futures import Future
+from contextlib import closing
+
+from crawl_and_count import (
+    Coverage,
+    Entry,
+    Failure,
+    Outcome,
+    UsageError,
+    Workspace,
+    normalise_url,
+    page_guid,
+    resolve_url,
+)
+
+from ..uploads import Uploader
+from .found import Found, Missed
+from .mirror import Mirror
+
+
+def import_paths(workspace: Workspace) -> None:
+    for path in workspace.paths:
+        if not path.exists():
+            raise UsageError(f"There is nothing to import at {path}. Check the path.")
+    site, archive = workspace.site, workspace.archive
+    present = {name for name, _ in archive.store.list("pages/")}
+    report = Coverage(started=Coverage.now(), ended="the pages were imported")
+    added = known = 0
+    writes = deque[Future[None]]()
+    with closing(Uploader(archive.store)) as uploader:
+        mirrors = (Mirror(path, site.seeds[0] if site.seeds else None) for path in workspace.paths)
+        for found in (item for mirror in mirrors for item in mirror):
+            if isinstance(found, Missed):
+                report.add(*found)
+            elif not (entry := _entry_for(found, workspace)):
+                report.add(Outcome.FAILED, "its URL is not valid", found.url[:200])
+            elif entry.guid in archive.entries and entry.file in present:
+                known += 1
+            else:
+                if writing := uploader.write(entry.file, found.body):
+                    writes.append(writing)
+                if len(writes) > uploader.width:
+                    writes.popleft().result()
+                archive.entries[entry.guid] = entry
+                present.add(entry.file)
+                added += 1
+            workspace.console.progress(f"Importing: {added + known:,} pages")
+        for writing in writes:
+            writing.result()
+    if not added and not known:
+        causes = "".join(f" {reason.examples[0]}: {reason.reason}." for reason in report.reasons[:3])
+        raise Failure(f"No HTML page was found.{causes} Give HTML files, WARC files, or a folder that holds them.")
+    workspace.console.say(f"Imported {added:,} pages" + (f"; {known:,} were stored already." if known else "."))
+    _merge_coverage(archive.coverage, report, is_news=added > 0)
+
+
+def _entry_for(found: Found, workspace: Workspace) -> Entry | None:
+    if not (url := resolve_url("file:///", found.url)):
+        return None
+    url = normalise_url(url, workspace.site.keep_params, workspace.site.drop_params)
+    fetched, digest = found.fetched or Coverage.now(), Entry.digest_of(found.body)
+    entry = Entry(page_guid(url), url, fetched, digest, found.charset, imported=True)
+    rival = workspace.archive.entries.get(entry.guid)
+    if rival and rival.digest != digest:
+        entry.guid = page_guid(f"{url}#{digest}")
+    return entry
+
+
+def _merge_coverage(coverage: Coverage, report: Coverage, is_news: bool) -> None:
+    """The account of a crawl stays. That of an earlier import gives way to one that changed something."""
+    if not coverage.started or (coverage.ended == report.ended and is_news):
+        coverage.started, coverage.finished, coverage.ended = report.started, Coverage.now(), report.ended
+        coverage.reasons = report.reasons
+    else:
+        coverage.reasons += [reason for reason in report.reasons if reason not in coverage.reasons]

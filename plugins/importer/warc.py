@@ -1,0 +1,91 @@
+"""Pages in a WARC file."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from pathlib import Path
+from typing import Any
+
+from warcio.archiveiterator import WARCIterator
+from warcio.bufferedreaders import ChunkedDataReader
+from warcio.exceptions import ArchiveLoadFailed
+
+from crawl_and_count import MAX_PAGE_BYTES, Outcome
+
+from ..bodies import BadBody, decompress, too_large
+from ..sniffing import looks_like_html, read_content_type
+from .found import Found, Missed
+
+
+def is_warc(start: bytes) -> bool:
+    return start.startswith(b"WARC/") or (start.startswith(b"\x1f\x8b") and _unzipped(start).startswith(b"WARC/"))
+
+
+def _unzipped(start: bytes) -> bytes:
+    try:
+        return zlib.decompressobj(31).decompress(start, 16)
+    except zlib.error:
+        return b""
+
+
+def read_warc(path: Path, start: bytes) -> Iterator[Found | Missed]:
+    # Unzipped here, since warcio refuses a file that was gzipped whole, and is silent when one is cut short.
+    with gzip.open(path) if start.startswith(b"\x1f\x8b") else path.open("rb") as file:
+        records = WARCIterator(_Strict(file))
+        try:
+            while True:
+                with redirect_stderr(io.StringIO()):  # warcio prints what it finds odd
+                    record = next(records, None)
+                if record is None:
+                    return
+                if record.rec_type in ("response", "resource") and (found := _page_in(record)):
+                    yield found
+        except (ArchiveLoadFailed, gzip.BadGzipFile, zlib.error, _CutShort, AttributeError):
+            yield Missed(Outcome.FAILED, "a WARC file that is cut short or damaged", path.name)
+
+
+class _CutShort(Exception):
+    pass
+
+
+class _Strict:
+    """warcio takes an EOFError for the file's proper end."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+        self.tell = file.tell
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            return bytes(self._file.read1(size))
+        except EOFError:
+            raise _CutShort from None
+
+
+def _page_in(record: Any) -> Found | Missed | None:
+    url, http = (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"), record.http_headers
+    if not url.lower().startswith(("http://", "https://")):
+        return None
+    if http and http.get_statuscode() not in ("200", "203"):
+        return Missed(Outcome.SKIPPED, "recorded as an error or a redirect", url)
+    is_html, charset = read_content_type((http or record.rec_headers).get_header("Content-Type") or "")
+    if is_html is False:
+        return Missed(Outcome.SKIPPED, "not HTML", url)
+    try:
+        body = record.raw_stream.read(MAX_PAGE_BYTES + 1)
+        if len(body) > MAX_PAGE_BYTES:
+            raise too_large(MAX_PAGE_BYTES)
+        if getattr(record.raw_stream, "limit", 0) or record.rec_headers.get_header("WARC-Truncated"):
+            raise BadBody("its record is cut short")
+        if http and "chunked" in (http.get_header("Transfer-Encoding") or "").lower():
+            body = ChunkedDataReader(io.BytesIO(body)).read()
+        # Some recorders store the plain page and keep the header.
+        if http and not looks_like_html(body):
+            body = decompress(body, http.get_header("Content-Encoding") or "", MAX_PAGE_BYTES)
+    except BadBody as error:
+        return Missed(Outcome.FAILED, str(error), url)
+    if not is_html and not looks_like_html(body):
+        return Missed(Outcome.SKIPPED, "not HTML", url)
+    return Found(url, body, charset, record.rec_headers.get_header("WARC-Date"))

@@ -1,0 +1,69 @@
+import os
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from crawl_and_count import Failure, NotFound
+
+
+class DiskStore:
+    remote = False
+
+    def __init__(self, location: str) -> None:
+        self.location = os.path.abspath(os.path.expanduser(location.removeprefix("file://")))
+
+    def check(self) -> None:
+        if os.path.exists(self.location) and not os.path.isdir(self.location):
+            raise Failure(f"{self.location} is a file, not a folder. Choose another --out or --store.")
+
+    def read(self, name: str) -> bytes:
+        with self._open(name, buffering=0) as file:
+            return file.read()
+
+    def open(self, name: str) -> IO[bytes]:
+        return self._open(name, buffering=-1)
+
+    def _open(self, name: str, buffering: int) -> IO[bytes]:
+        try:
+            return open(f"{self.location}/{name}", "rb", buffering=buffering)
+        except FileNotFoundError:
+            raise NotFound(f"{self.location}/{name} does not exist.") from None
+        except OSError as error:
+            raise Failure(f"Cannot read {self.location}/{name}: {error.strerror}.") from None
+
+    def write(self, name: str, data: bytes | Path) -> None:
+        target = f"{self.location}/{name}"
+        # At the top of the store, so that a kill leaves no partial file among the pages.
+        partial = f"{self.location}/.partial-{os.getpid()}-{threading.get_ident()}"
+        try:
+            if not os.path.isdir(folder := os.path.dirname(target)):
+                os.makedirs(folder, exist_ok=True)
+            if isinstance(data, Path):
+                shutil.copyfile(data, partial)
+            else:
+                with open(partial, "wb") as file:
+                    file.write(data)
+                    if folder == self.location:  # a power cut must not cost the manifest
+                        file.flush()
+                        os.fsync(file.fileno())
+            os.replace(partial, target)
+        except OSError as error:
+            with suppress(OSError):
+                os.remove(partial)
+            raise Failure(
+                f"Cannot write {target}: {error.strerror}. Check the disk's free space and the folder's "
+                "permissions, then run the same command again."
+            ) from None
+
+    def delete(self, name: str) -> None:
+        Path(self.location, name).unlink(missing_ok=True)
+
+    def list(self, prefix: str) -> Iterator[tuple[str, int]]:
+        for folder, _, files in os.walk(os.path.join(self.location, os.path.dirname(prefix))):
+            for file in files:
+                path = os.path.join(folder, file)
+                if (name := path.removeprefix(self.location).lstrip("/")).startswith(prefix):
+                    yield name, os.path.getsize(path)
