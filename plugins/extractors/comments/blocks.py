@@ -1,0 +1,144 @@
+"""What each element of a run holds: something said, a date, and texts that could be a name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, pairwise
+
+from . import clues
+from .comment import date_text
+from .outline import Box, Outline
+
+_TEXTS_PER_BLOCK = 200
+_SIBLINGS_PER_BLOCK = 3
+_STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
+
+
+class Block:
+    def __init__(self, outline: Outline, parts: list[Box], end: int) -> None:
+        """Its own texts stop at `end`, where its replies begin."""
+        self.parts = parts
+        self._outline = outline
+        self._texts = outline.texts[parts[0].start : min(end, parts[0].start + _TEXTS_PER_BLOCK)]
+
+    @cached_property
+    def prose(self) -> str:
+        """The longest text that is no link, date or label."""
+        return max(
+            (
+                reading.text
+                for place, (reading, box) in enumerate(self._texts)
+                if not (box.link or reading.is_label or (reading.is_when and len(reading.text) < 60))
+                and (box.style.is_prose or len(reading.text) > 60)
+                and not (reading.name and (place == 0 or box.style.hints or box.tag in ("b", "cite", "strong")))
+            ),
+            key=len,
+            default="",
+        )
+
+    @cached_property
+    def when(self) -> str:
+        before = ""
+        for reading, box in self._texts:
+            if (reading.is_when or box.tag == "time") and not clues.NOT_POSTING_DATE.search(before + reading.text[:20]):
+                return date_text(box.element) if len(box.element) == 1 else reading.text
+            before = reading.text[:20] if reading.text.endswith((":", "ed", "since", "seit")) else ""
+        return ""
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """By slot, the first text that could be a name."""
+        names: dict[str, str] = {}
+        for reading, box in self._texts:
+            if reading.name:
+                for slot in _slots(box, self.parts, said=len(reading.name) < len(reading.text) - 2):
+                    # A bare number is a name only where the markup says so.
+                    if slot[0] >= "2" or any(map(str.isalpha, reading.name)):
+                        names.setdefault(slot, reading.name)
+        return names
+
+    @property
+    def is_timed(self) -> bool:
+        """Posts tell the time of day, or their age. Articles seldom do."""
+        return any(
+            reading.is_when and len(reading.text) < 60 and clues.TIMED.search(reading.text)
+            for reading, _ in self._texts
+        )
+
+    @property
+    def has_main_heading(self) -> bool:
+        return any(near.tag == "h1" for _, box in self._texts[:10] for near in box.chain(2))
+
+    def pointer(self, around: Box) -> str:
+        """The text of a link to another page that is a title, or that outweighs what the block says."""
+        texts = self._outline.texts[around.start : min(around.end, around.start + _TEXTS_PER_BLOCK)]
+        for reading, box in texts if around is not self.parts[0] else self._texts:
+            if not box.link or reading.is_when or (reading.is_label and reading.text[:3].lower() != "re:"):
+                continue
+            is_title = any(near.style.is_title for near in box.chain(3))
+            if (is_title or len(reading.text) > max(len(self.prose), 15)) and self._leaves_page(box.link):
+                return reading.text
+        return ""
+
+    def _leaves_page(self, href: str) -> bool:
+        page = self._outline.page
+        if href.startswith(("#", "javascript:")) or clues.PROFILE_LINK.search(href):
+            return False
+        return (page.resolve(href) or "").partition("#")[0] not in ("", page.url, page.canonical_url)
+
+
+def read_blocks(outline: Outline, run: list[Box], sample: int | None = None) -> list[Block]:
+    starts = [box.start for box in run[1 : sample and sample + 1]] + [len(outline.texts)]
+    blocks = [Block(outline, [box], min(box.end, end)) for box, end in zip(run[:sample], starts, strict=False)]
+    if sum(len(block.prose) > 20 for block in blocks) * 2 >= len(blocks):
+        return blocks
+    # Some markup has no element around a comment: a heading is followed by its text.
+    spans = [
+        [box, *islice(_before(box, end), _SIBLINGS_PER_BLOCK)] for box, end in zip(run[:sample], starts, strict=False)
+    ]
+    if sum(len(parts) > 1 for parts in spans) <= 0.7 * len(spans):
+        return blocks
+    return [Block(outline, parts, min(parts[-1].end, end)) for parts, end in zip(spans, starts, strict=False)]
+
+
+def _before(box: Box, end: int) -> Iterator[Box]:
+    while box.following and box.following.start < end:
+        yield (box := box.following)
+
+
+def surroundings(run: list[Box], sample: int) -> list[Box]:
+    """For each of the first members, the largest box that holds no other."""
+    largest = []
+    for place, box in enumerate(run[:sample]):
+        low = run[place - 1].start if place else -1
+        high = run[place + 1].start if place + 1 < len(run) else float("inf")
+        for inner, outer in pairwise(box.chain(8)):
+            if len(run) == 1 or outer.start <= low or outer.end > high or outer.tag == "body":
+                box = inner
+                break
+        largest.append(box)
+    return largest
+
+
+def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[str]:
+    """Names for a text's place that other blocks share. Each starts with the strength of its hint."""
+    path = []
+    for step in box.chain(30):
+        if step in parts:
+            path = path or [step]
+            break
+        path.append(step)
+    hints = [hint for step in path for hint in step.style.hints]
+    nearest = next((step.style.hints for step in path if step.style.hints), ())
+    denied = bool(nearest) and max(nearest)[0] < 0
+    if box.link and clues.PROFILE_LINK.search(box.link) and not (denied and box.tag != "a" and box.style.hints):
+        yield "3 profile link"
+    if denied:
+        return
+    yield from (f"{strength} {label}" for strength, label in hints if strength > 0)
+    if said or any(step.tag == "cite" and step.end - step.start <= 2 for step in path):
+        yield "2 said"
+    # Guests have no link, so links are no part of the place.
+    steps = [f"{step.tag}.{step.style.classes[:1]}" for step in path if step.tag != "a" and step not in parts]
+    yield f"{int(any(step.tag in _STANDS_OUT for step in path[:2]))} {' '.join(steps)}"

@@ -1,0 +1,72 @@
+"""A found comment, and the identity that makes it count once."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from crawl_and_count import Hit, Page, origin_of
+
+from ..text import NOT_TEXT, digest, text_of
+
+if TYPE_CHECKING:
+    from turbohtml import Element, Node
+
+_YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
+_PASSING = re.compile(
+    r"(?i)\b(?:\d+|an?) ?\w+ ago\b|\b(?:vor|il y a|hace) \d+ \w+|\b(?:just now|today|yesterday)\b"
+    r"|\b\d+ (?:points?|likes?|votes?)\b|\b(?:posts|likes|thanks): ?[\d,.]+|\s"
+)
+
+
+class Comment(Struct, gc=False):
+    hit: Hit
+    parts: Sequence[Element]  # one element, unless the markup puts none around a comment
+
+
+def elements(nodes: Iterable[Node]) -> Iterator[Element]:
+    from turbohtml import Element
+
+    return (node for node in nodes if isinstance(node, Element))
+
+
+def date_text(element: Element) -> str:
+    """The most exact statement of a date that the element makes."""
+    if stated := element.attr("datetime") or element.attr("content"):
+        return stated
+    if (title := element.attr("title")) and _YEAR.search(title):
+        return title
+    inner = element.select_one("time[datetime]") if len(element) > 1 else None
+    return (inner and inner.attr("datetime")) or element.text
+
+
+def is_site_wide(number: str) -> bool:
+    """In unknown markup, a short id may be no more than a place on the page."""
+    return sum(map(str.isdigit, number)) >= 4
+
+
+def site_scope(page: Page, rule: str) -> str:
+    """The start of an identity whose id is unique on its host."""
+    host = origin_of(page.canonical_url or page.url).partition("://")[2].removeprefix("www.")
+    return digest(f"{host} {rule}")[:8]
+
+
+def thread_scope(page: Page) -> str:
+    return digest(page.thread)
+
+
+def identify_by_content(page: Page, comments: list[Comment]) -> None:
+    """Give those without an identity one made of their thread and their words."""
+    if all(comment.hit.identity for comment in comments):
+        return
+    skipped = {*page.dom.select(f"{NOT_TEXT}, form"), *(part for comment in comments for part in comment.parts)}
+    seen = Counter[str]()
+    for comment in comments:
+        if not comment.hit.identity:
+            words = _PASSING.sub("", "".join(text_of(part, skipped) for part in comment.parts))
+            seen[words] += 1
+            comment.hit.identity = digest(f"{page.thread} {seen[words]} {words}")

@@ -1,0 +1,143 @@
+"""Reads comments by the rules in platforms.toml."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import islice, takewhile
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+from msgspec import Struct
+
+from crawl_and_count import Hit, Page, read_dates
+
+from .comment import Comment, date_text, elements, identify_by_content, is_site_wide, site_scope, thread_scope
+from .names import name_in
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+_PREFIX = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
+
+
+class Platform(Struct, frozen=True, forbid_unknown_fields=True):
+    item: str
+    author: list[str]
+    date: str
+    id: str | None = None
+    heading: str | None = None
+    id_from: str = "id"
+    id_is: str | None = None
+    or_if: str | None = None
+    ids: Literal["site", "thread", "unsure"] = "site"
+    siblings: bool = False
+    unless: str | None = None
+
+
+@cache
+def platforms() -> dict[str, Platform]:
+    return msgspec.toml.decode((files(__package__) / "platforms.toml").read_bytes(), type=dict[str, Platform])
+
+
+def read_platforms(page: Page) -> tuple[list[Comment], bool]:
+    """The comments, and whether a rule accounted for most of its items."""
+    best: list[Comment] = []
+    for name, platform in platforms().items():
+        if items := list(_items(page, platform)):
+            comments = _comments(page, name, platform, items)
+            if len(comments) * 3 >= len(items) * 2:
+                return comments, True
+            best = max(best, comments, key=len)
+    return best, False
+
+
+def _items(page: Page, platform: Platform) -> Iterator[tuple[Element, str, str | None]]:
+    """Each comment's element, its id, and the anchor to link to."""
+    fits = re.compile(platform.id_is).fullmatch if platform.id_is else None
+    seen: set[str] = set()
+    for item in page.dom.select(platform.item):
+        written = item.attr(platform.id_from) or _id_elsewhere(item, platform)
+        if fits and (found := fits(written or "")):
+            number = found[1]
+        elif not fits:
+            number = written.lstrip(_PREFIX) if written else ""
+            number = number if number.isdigit() else written or ""
+        elif platform.or_if and item.matches(platform.or_if) and not _has_numbered_part(item, platform):
+            number = ""
+        else:
+            continue
+        if number in seen:  # a wrapper inside the comment, or a second copy of it
+            continue
+        if number:
+            seen.add(number)
+        if platform.unless and not item.matches(platform.or_if or ":not(*)") and re.search(platform.unless, item.text):
+            continue
+        yield item, number, written if platform.id_from in ("id", "name") else None
+
+
+def _has_numbered_part(item: Element, platform: Platform) -> bool:
+    """Whether the id stands on an element inside, which is then an item itself."""
+    inner = item.select_one(platform.item)
+    return bool(inner and inner.tag != item.tag and re.fullmatch(platform.id_is or "", inner.attr("id") or ""))
+
+
+def _heading(item: Element, platform: Platform) -> Element | None:
+    before = next(elements(item.previous_siblings), None) if platform.heading else None
+    return before if before and before.matches(platform.heading or "") else None
+
+
+def _id_elsewhere(item: Element, platform: Platform) -> str | None:
+    holder = _heading(item, platform) or (item.select_one(platform.id) if platform.id else None)
+    return holder.attr(platform.id_from) if holder else None
+
+
+def _comments(page: Page, name: str, platform: Platform, items: list[tuple[Element, str, str | None]]) -> list[Comment]:
+    scope = thread_scope(page) if platform.ids == "thread" else site_scope(page, name)
+    selectors = platform.author
+    # Judged on the whole list once, to spare every item the selectors that this theme does not use.
+    while len(selectors) > 1 and ":scope" not in selectors[0] and not page.dom.select_one(selectors[0]):
+        selectors = selectors[1:]
+    comments, dates = [], []
+    members = {item for item, _, _ in items}
+    for item, number, anchor in items:
+        author = _author(item, selectors, members)
+        if not author:
+            continue
+        parts = [item, *_rest(item)] if platform.siblings else (item,)
+        trusted = number and (platform.ids != "unsure" or is_site_wide(number))
+        comments.append(Comment(Hit(author, scope + number if trusted else None, "", None, 1, anchor, name), parts))
+        dates.append(_date(parts[-1], platform))
+    for comment, date in zip(comments, read_dates(dates), strict=True):
+        comment.hit.date = date
+    identify_by_content(page, comments)
+    return comments
+
+
+def _author(item: Element, selectors: list[str], items: set[Element]) -> str:
+    for selector in selectors:
+        element = item if selector == ":scope" else item.select_one(selector)
+        if element and _is_own(element, item, items) and (name := name_in(element)):
+            return name
+    return ""
+
+
+def _is_own(element: Element, item: Element, items: set[Element]) -> bool:
+    """A guest's or a deleted comment must not borrow the author of a reply nested in it."""
+    for above in element.ancestors:
+        if above in items:
+            return item in (above, element)
+    return True
+
+
+def _rest(item: Element) -> Iterator[Element]:
+    return islice(takewhile(lambda sibling: sibling.tag != item.tag, elements(item.next_siblings)), 4)
+
+
+def _date(part: Element, platform: Platform) -> str:
+    element = part.select_one(platform.date)
+    if not element and (heading := _heading(part, platform)):
+        element = heading.select_one(platform.date)
+    return date_text(element) if element else ""
