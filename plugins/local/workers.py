@@ -1,0 +1,89 @@
+"""Runs numbered tasks in forked workers, which never outlive the run."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import TypeVar
+
+from crawl_and_count import Failure
+
+T = TypeVar("T")
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_tasks(task: Callable[[int], T], count: int) -> Iterator[tuple[int, T]]:
+    """Each task's number and result, as they finish. Forking spares pickling a site's own functions."""
+    sys.stdout.flush()
+    fork = multiprocessing.get_context("fork")
+    next_number = fork.Value("q", 0)
+
+    def numbers() -> Iterator[int]:
+        while True:
+            with next_number.get_lock():
+                number = next_number.value
+                next_number.value += 1
+            if number >= count:
+                return
+            yield number
+
+    workers = {}
+    try:
+        for _ in range(min(core_count(), count)):
+            receiver, sender = fork.Pipe(duplex=False)
+            worker = fork.Process(target=_work, args=(task, numbers(), sender, os.getpid()))
+            worker.start()
+            sender.close()
+            workers[receiver] = worker
+        busy = list(workers)
+        while busy:
+            ready = wait(busy)
+            for receiver in [receiver for receiver in busy if receiver in ready]:
+                try:
+                    message = receiver.recv()
+                except EOFError:
+                    workers[receiver].join()
+                    raise Failure(
+                        f"A worker died (exit code {workers[receiver].exitcode}). Either the machine ran out of "
+                        "memory, or a plugin ended the process."
+                    ) from None
+                if isinstance(message, BaseException):
+                    raise message
+                if message is None:
+                    busy.remove(receiver)
+                else:
+                    yield message
+    finally:
+        for worker in workers.values():
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(worker.pid or 0, signal.SIGKILL)
+            worker.kill()
+            worker.join()
+
+
+def _work(task: Callable[[int], T], numbers: Iterator[int], results: Connection, parent: int) -> None:
+    os.setsid()  # a group of its own, so that the scripts it starts end with it
+    os.dup2(2, 1)  # what a plugin prints is no result
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    try:
+        for number in numbers:
+            result = task(number)
+            sys.stdout.flush()
+            results.send((number, result))
+        results.send(None)
+    except (Failure, OSError) as error:
+        results.send(error)
+
+
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os.killpg(0, signal.SIGKILL)
