@@ -1,0 +1,1 @@
+"""The Jinja templates of the HTML report, with their style and script."""
