@@ -1,0 +1,67 @@
+"""Executors that hand the job to a cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from crawl_and_count import ClusterOptions, Context, CountJob, Executor, JobStatus, hookimpl
+from crawl_and_count.streaming import StreamJob
+
+
+class HadoopExecutor:
+    name = "hadoop"
+    description = "The Hadoop installation that HADOOP_HOME or the PATH leads to"
+    options = ("dry_run", "node_python", "node_cpu", "pages_per_task")
+
+    def count(self, job: CountJob, context: Context) -> Iterable[bytes]:
+        from .hadoop import run_count
+
+        return run_count(job, context)
+
+    def stream(self, job: StreamJob, context: Context) -> None:
+        from .hadoop import run_stream
+
+        run_stream(job, context)
+
+
+class EmrExecutor:
+    name = "emr"
+    description = "Amazon EMR, on a new cluster or one that is running"
+    options = ClusterOptions.__struct_fields__
+
+    def count(self, job: CountJob, context: Context) -> Iterable[bytes]:
+        from .emr.run import run_count
+
+        return run_count(job, context)
+
+    def stream(self, job: StreamJob, context: Context) -> None:
+        from .emr.run import run_stream
+
+        run_stream(job, context)
+
+    def jobs(self, context: Context) -> list[JobStatus]:
+        from .emr.job import EmrJob
+
+        return [job.status() for job in EmrJob.recent(context)]
+
+    def watch(self, job_id: str, context: Context) -> JobStatus:
+        from .emr.job import EmrJob
+
+        job = EmrJob.named(job_id, context)
+        job.wait()
+        return job.status()
+
+    def cancel(self, job_id: str, context: Context) -> None:
+        from .emr.job import EmrJob
+
+        EmrJob.named(job_id, context).cancel()
+
+    def collect(self, job_id: str, context: Context) -> Iterable[bytes]:
+        from .emr.job import EmrJob
+
+        return EmrJob.named(job_id, context).collect()
+
+
+@hookimpl
+def register_executors() -> list[Executor]:
+    return [HadoopExecutor(), EmrExecutor()]

@@ -1,0 +1,162 @@
+"""The cluster that the options ask for, and the request that starts the job on it."""
+
+from __future__ import annotations
+
+import math
+import re
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from crawl_and_count import ClusterOptions, UsageError
+from crawl_and_count.streaming import InputFile, StreamJob, stage_files
+
+from ..submission import input_layout, streaming_arguments
+
+DEFAULTS = ClusterOptions(
+    release="emr-7.13.0",
+    instance_type="m5.xlarge",
+    num_instances=3,
+    service_role="EMR_DefaultRole_V2",
+    instance_profile="EMR_EC2_DefaultRole",
+    max_hours=4,
+)
+_NEW_CLUSTER_ONLY = (
+    *("release", "instance_type", "num_instances", "spot", "subnet"),
+    *("service_role", "instance_profile", "log_uri", "bootstrap"),
+)
+_LONGEST_STEP = 10_240
+_MOST_BOOTSTRAP_ACTIONS = 16
+_IDLE_SECONDS = 900
+_GRACE_MINUTES = 15  # for the logs to be uploaded
+_HERE = Path(__file__).parent
+
+
+def with_defaults(options: ClusterOptions, staging: str | None) -> ClusterOptions:
+    """`staging` is the default for that option."""
+    for name in _NEW_CLUSTER_ONLY if options.cluster_id else ():
+        if getattr(options, name):
+            raise UsageError(
+                f"--{name.replace('_', '-')} cannot change a running cluster. Leave it or --cluster-id out."
+            )
+    staging = (options.staging or staging or "").rstrip("/")
+    for option, location in (("--staging", staging), ("--log-uri", options.log_uri or staging)):
+        if not re.fullmatch(r"s3://[\w.-]+(/[\w./=@+-]*)?", location, re.ASCII):
+            raise UsageError(f"EMR needs {option} s3://bucket/prefix, with no spaces or special characters.")
+    if options.subnet and not re.fullmatch(r"subnet-[0-9a-f]{8}([0-9a-f]{9})?", options.subnet):
+        raise UsageError(f"--subnet: '{options.subnet}' is not an id such as subnet-0123456789abcdef0.")
+    if len(options.bootstrap or ()) >= _MOST_BOOTSTRAP_ACTIONS:
+        raise UsageError(f"EMR has room for {_MOST_BOOTSTRAP_ACTIONS - 1} --bootstrap scripts. Join some.")
+    unset = [name for name in options.__struct_fields__ if getattr(options, name) is None]
+    options = replace(options, **{name: getattr(DEFAULTS, name) for name in unset})
+    return replace(options, staging=staging, log_uri=(options.log_uri or f"{staging}/logs").rstrip("/") + "/")
+
+
+def cpu_of(instance_type: str) -> str:
+    """Graviton types have a g after the generation, as in m7g and c7gn."""
+    return "aarch64" if re.match(r"a1\.|[a-z]+\d+g", instance_type) else "x86_64"
+
+
+@dataclass
+class Plan:
+    """A request, and the local files that must be on S3 before it is sent."""
+
+    name: str
+    options: ClusterOptions
+    scratch: Path
+    uploads: dict[str, Path] = field(default_factory=dict)  # by name below `folder`
+
+    @property
+    def folder(self) -> str:
+        return f"{self.options.staging}/jobs/{self.name}"
+
+    def request(self, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
+        step = self._step(job, local_inputs)
+        if self.options.cluster_id:
+            return {"JobFlowId": self.options.cluster_id, "Steps": [step | {"ActionOnFailure": "CONTINUE"}]}
+        return self._cluster() | {"Steps": [step | {"ActionOnFailure": "TERMINATE_CLUSTER"}]}
+
+    def _upload(self, path: Path) -> str:
+        name = f"files/{len(self.uploads)}/{re.sub(r'[^0-9A-Za-z._-]', '_', path.name)}"
+        self.uploads[name] = path
+        return f"{self.folder}/{quote(name)}"
+
+    def _step(self, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
+        deadline = str(math.ceil(time.time() + 3600 * (self.options.max_hours or 0)))
+
+        def limited(command: list[str]) -> list[str]:
+            return command and ["sh", "time-limit.sh", deadline, *command]
+
+        files = stage_files(job.files | {"time-limit.sh": str(_HERE / "time-limit.sh")}, self.scratch / "files")
+        staged = replace(
+            job,
+            inputs=[
+                *([f"{self.folder}/input/*"] if local_inputs else []),
+                *(path for path in job.inputs if "://" in path),
+            ],
+            mapper=limited(job.mapper),
+            combiner=limited(job.combiner),
+            reducer=limited(job.reducer),
+            files={name: self._upload(path) for name, path in files.items()},
+            archives={name: self._upload(Path(path)) for name, path in job.archives.items()},
+        )
+        self.uploads |= {f"input/{name}": Path(file.location) for name, file in input_layout(local_inputs).items()}
+        jar, arguments = "command-runner.jar", ["hadoop-streaming", *streaming_arguments(staged)]
+        if (length := sum(map(len, [jar, *arguments]))) > _LONGEST_STEP:
+            raise UsageError(
+                f"The step has {length:,} characters, and EMR takes {_LONGEST_STEP:,}. "
+                "Name inputs with a glob, and move long values into a --file."
+            )
+        return {"Name": self.name, "HadoopJarStep": {"Jar": jar, "Args": arguments}}
+
+    def _cluster(self) -> dict[str, Any]:
+        options = self.options
+        nodes = options.num_instances or 1
+        groups = [
+            {"InstanceRole": role, "InstanceType": options.instance_type, "InstanceCount": count, "Market": "ON_DEMAND"}
+            for role, count in (("MASTER", 1), ("CORE", nodes - 1))
+            if count
+        ]
+        if options.spot:  # not the primary node, whose loss would end the job, unless it is alone
+            groups[-1]["Market"] = "SPOT"
+        minutes = math.ceil(60 * (options.max_hours or 0)) + _GRACE_MINUTES
+        scripts = [(str(_HERE / "power-off.sh"), [str(minutes)]), *((path, []) for path in options.bootstrap or ())]
+        return {
+            "Name": self.name,
+            "ReleaseLabel": options.release,
+            "Applications": [{"Name": "Hadoop"}],
+            "LogUri": options.log_uri,
+            "ServiceRole": options.service_role,
+            "JobFlowRole": options.instance_profile,
+            "Tags": [
+                {"Key": "for-use-with-amazon-emr-managed-policies", "Value": "true"},
+                {"Key": "crawl-and-count", "Value": self.name},
+            ],
+            "AutoTerminationPolicy": {"IdleTimeout": _IDLE_SECONDS},
+            "Instances": {"InstanceGroups": groups, "KeepJobFlowAliveWhenNoSteps": False, "TerminationProtected": False}
+            | ({"Ec2SubnetId": options.subnet} if options.subnet else {}),
+            "BootstrapActions": [self._bootstrap_action(*script) for script in scripts],
+        }
+
+    def _bootstrap_action(self, script: str, arguments: list[str]) -> dict[str, Any]:
+        name = Path(script).name
+        if not script.startswith("s3://"):
+            if not Path(script).is_file():
+                raise UsageError(f"--bootstrap: there is no file at {script}.")
+            script = self._upload(stage_files({name: script}, self.scratch / f"bootstrap-{len(self.uploads)}")[name])
+        return {"Name": name[:256], "ScriptBootstrapAction": {"Path": script, "Args": arguments}}
+
+    def announcement(self, region: str) -> str:
+        options = self.options
+        limit = f"The job is ended after {options.max_hours:g} hours at most (--max-hours)."
+        if options.cluster_id:
+            return f"a step on the cluster {options.cluster_id} in {region}, which is left running. {limit}"
+        market = "with spot workers" if options.spot else "on demand"
+        return (
+            f"a cluster of {options.num_instances} × {options.instance_type}, {market}, with {options.release} "
+            f"in {region}. AWS bills it until it ends with the job. {limit}"
+        )

@@ -1,0 +1,69 @@
+"""What Hadoop and EMR share: a count as a streaming job, its inputs' layout, and its arguments."""
+
+import math
+import os
+import shutil
+from pathlib import Path
+from urllib.parse import quote
+
+from crawl_and_count import Context, CountJob
+from crawl_and_count.bundling import Target, write_bundle
+from crawl_and_count.streaming import InputFile, StreamJob, join_command
+
+_TASKS_PER_REDUCER = 10
+_MOST_REDUCERS = 32
+# Hadoop cuts even a small file between mappers. With this, small files stay whole, as they do locally.
+_WHOLE_SMALL_FILES = {"mapreduce.input.fileinputformat.split.minsize": str(2**25)}
+
+
+def count_as_stream(job: CountJob, context: Context, target: Target, store: str, scratch: Path) -> StreamJob:
+    """The job that runs the bundle, with one map task for each of its input files. It has no output yet."""
+    bundle = scratch / "bundle"
+    bundle.mkdir()
+    write_bundle(job, context, target, bundle, store)
+    inputs = (bundle / "input").rename(scratch / "manifest")
+    settings = ("AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3")  # never credentials
+    return StreamJob(
+        inputs=[str(inputs)],
+        output="",
+        mapper=[target.interpreter, "bundle/mapper.py"],
+        aggregate=True,
+        reducers=min(math.ceil(len(os.listdir(inputs)) / _TASKS_PER_REDUCER), _MOST_REDUCERS),
+        properties={"mapreduce.job.name": f"crawl-and-count {job.site.name}"},
+        environment={name: os.environ[name] for name in settings if name in os.environ},
+        archives={"bundle": shutil.make_archive(str(bundle), "zip", bundle)},
+    )
+
+
+def input_layout(files: list[InputFile]) -> dict[str, InputFile]:
+    """Where to copy each local input: under its own name, which a script may read, in numbered folders."""
+    layout: dict[str, InputFile] = {}
+    for file in files:
+        name, folder = file.name.replace(":", "-"), 0  # Hadoop's paths cannot hold a colon
+        while f"{folder}/{name}" in layout:
+            folder += 1
+        layout[f"{folder}/{name}"] = file
+    return layout
+
+
+def streaming_arguments(job: StreamJob) -> list[str]:
+    """For a job whose inputs, output, files and archives are URIs that the cluster can read."""
+    # Generic options must come first, and a second -files would be ignored.
+    arguments = [word for pair in (_WHOLE_SMALL_FILES | job.properties).items() for word in ("-D", "=".join(pair))]
+    for option, shipped in (("-files", job.files), ("-archives", job.archives)):
+        if shipped:
+            arguments += [option, ",".join(f"{uri}#{quote(name)}" for name, uri in shipped.items())]
+    options = [
+        *(("-input", location) for location in job.inputs),
+        ("-output", job.output),
+        ("-mapper", join_command(job.mapper)),
+        ("-combiner", join_command(job.combiner)),
+        ("-reducer", "aggregate" if job.aggregate else join_command(job.reducer)),
+        ("-numReduceTasks", str(job.reducers)),
+        ("-partitioner", job.partitioner),
+        ("-inputformat", job.input_format),
+        ("-outputformat", job.output_format),
+        *(("-cmdenv", "=".join(pair)) for pair in job.environment.items()),
+    ]
+    arguments += [word for option, value in options if value for word in (option, value)]
+    return [*arguments, "-lazyOutput"] if job.lazy_output else arguments
