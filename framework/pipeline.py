@@ -91,7 +91,7 @@ class Pipeline:
 
     def check_template(self) -> None:
         if self.site.template and not Path(self.site.template).is_file():
-            raise UsageError(f"{self.site.name}: template: there is no file at {self.site.template}.")
+            raise UsageError(f"template: there is no file at {self.site.template}.")
 
 
 def render_reports(results: Results, context: Context, folder: Path) -> None:

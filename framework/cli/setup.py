@@ -1,5 +1,6 @@
 """From parsed options to a context and a pipeline."""
 
+import os
 from dataclasses import asdict
 from typing import Any
 
@@ -37,8 +38,11 @@ def flag(name: str) -> str:
 def make_pipeline(
     reference: str, context: Context, places: Places, crawling: Crawling | None = None, extract: str | None = None
 ) -> Pipeline:
-    site, reference = find_site(reference, context.catalog)
-    site = with_options(site, crawling or Crawling(), extract)
+    plain, reference = find_site(reference, context.catalog)
+    site = with_options(plain, crawling or Crawling(), extract)
+    if reference.endswith((".toml", ".py")) and isinstance(context.console, Terminal):
+        unchanged = [key for key in site.__struct_fields__ if getattr(site, key) == getattr(plain, key)]
+        context.console.setting_files = dict.fromkeys(unchanged, os.path.relpath(reference))
     return Pipeline(site, reference, context, places.out, places.store)
 
 

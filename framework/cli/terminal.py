@@ -33,6 +33,7 @@ class Terminal:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        self.setting_files: dict[str, str] = {}
         self._is_live = sys.stderr.isatty()
         self._updated = -1.0 if self._is_live else monotonic()
 
@@ -70,7 +71,9 @@ class Terminal:
         print(printable(text), file=sys.stderr, flush=True)
 
     def error(self, text: str) -> None:
-        self.say(f"Error: {text}")
+        """A stage names the setting that it finds wrong. Which file that came from is added here."""
+        file = self.setting_files.get(re.split("[:.]", text)[0])
+        self.say(f"Error: {file}: {text}" if file else f"Error: {text}")
 
     def show(self, text: str) -> None:
         self.end_progress()

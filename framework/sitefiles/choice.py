@@ -18,9 +18,9 @@ DEFAULT_EXTRACTOR = "comment-authors"
 def choose_extractors(site: Site, catalog: Catalog) -> list[Extractor]:
     own = [*site.extractors, *(extractor.name for extractor, source in catalog.extractors if source.local)]
     for name in site.options:
-        _extractor(name, site, catalog, where=f"{site.name}: options")
+        _extractor(name, site, catalog, where="options")
     names = site.extract or own or [DEFAULT_EXTRACTOR]
-    chosen = (_extractor(name, site, catalog, where=f"{site.name}: extract") for name in names)
+    chosen = (_extractor(name, site, catalog, where="extract") for name in names)
     return list({extractor.name: extractor for extractor in chosen}.values())
 
 
@@ -33,7 +33,7 @@ def _extractor(name: str, site: Site, catalog: Catalog, where: str) -> Extractor
         known = {*site.extractors, *catalog.extractors.names()}
         raise UsageError(f"{where}: there is no extractor named '{name}'. {suggest(name, known)}")
     if options := site.options.get(extractor.name):
-        checked = _checked_options(extractor, options, f"{site.name}: options.{extractor.name}")
+        checked = _checked_options(extractor, options, f"options.{extractor.name}")
         return msgspec.structs.replace(extractor, extract=partial(extractor.extract, **checked))
     return extractor
 

@@ -87,8 +87,8 @@ class StringValueMax(Aggregator):
         elif value.isascii():
             self.best = self.pick(self.best, value)
         else:  # Java compares UTF-16 units
-            by_units = {java.decode(raw).encode("utf-16-be"): raw for raw in (self.best, value)}
-            self.best = by_units[self.pick(by_units)]
+            old, new = (java.decode(raw).encode("utf-16-be") for raw in (self.best, value))
+            self.best = value if self.pick(old, new) == new else self.best
 
     def result(self) -> bytes:
         return java.valid_utf8(self.best or b"")

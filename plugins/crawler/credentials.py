@@ -17,7 +17,7 @@ from crawl_and_count import Site, UsageError, origin_of
 
 ROBOT_NAME = "crawl-and-count"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_COOKIE_LINE = re.compile(r"(?i)(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(-?\d*)\S*\s([^\t=]*?)(?:\s+(.*))?")
+_COOKIE_LINE = re.compile(r"(?i)(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(-?\d*)\S*\s+(\S+)(?:\s+(.*))?")
 
 
 class Credentials:

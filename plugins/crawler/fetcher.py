@@ -31,6 +31,7 @@ class _Health:
 
     good_url: str | None = None
     good_at: float = 0
+    has_failed: bool = False
 
 
 def problem_of(reply: Reply) -> str:
@@ -66,16 +67,16 @@ class Fetcher:
         return self._pace_of_origin[origin]
 
     async def get_page(self, url: str, headers: dict[str, str]) -> Reply:
-        """Like `get`, but a page is not blamed for an outage of the whole site."""
+        """Like `get`, but a page is only blamed once it has failed on a site that is known to be up."""
         health = self._health.setdefault(origin_of(url), _Health())
-        while True:
-            reply, last_try = await self._get(self._order(url, headers, html_only=True), _TRIES)
-            if not _may_pass(reply):
-                if 200 <= reply.status < 400:
-                    health.good_url, health.good_at = url, monotonic()
-                return reply
-            if health.good_at > last_try or not await self._sat_out_outage(url, health):
-                return reply
+        tries = 1 if health.has_failed and not health.good_url else _TRIES  # a site that is down is soon given up
+        reply, last_try = await self._get(self._order(url, headers, html_only=True), tries)
+        health.has_failed |= _may_pass(reply)
+        if _may_pass(reply) and await self._comes_up(url, health, since=last_try):
+            reply, last_try = await self._get(self._order(url, headers, html_only=True), tries=1)
+        if 200 <= reply.status < 400 and not _may_pass(reply):
+            health.good_url, health.good_at = url, max(health.good_at, last_try)
+        return reply
 
     async def get(self, url: str, limit: int, timeout: float | None = None) -> Reply:
         order = self._order(url, {}, html_only=False)
@@ -85,24 +86,19 @@ class Fetcher:
     def _order(self, url: str, headers: dict[str, str], html_only: bool) -> Order:
         return Order(url, headers, self._credentials.proxy_for(url), self._site.timeout, MAX_PAGE_BYTES, html_only)
 
-    async def _sat_out_outage(self, url: str, health: _Health) -> bool:
-        """Ask for a page that is known to work. True if it did not at first, but does now."""
+    async def _comes_up(self, url: str, health: _Health, since: float) -> bool:
+        """Ask for a page that is known to work, until it does. False if there is no such page."""
         seed = self._site.seeds[0]
-        control = health.good_url or (seed if origin_of(seed) == origin_of(url) else url)
-        if control == url and not health.good_url:
-            return False
+        control = health.good_url or (seed if seed != url and origin_of(seed) == origin_of(url) else None)
         # The longer a crawl has run, the more it is worth waiting for.
         patience = min(max(health.good_at - self._started, _LEAST_PATIENCE), LONGEST_WAIT)
-        asked, was_down = monotonic(), False
-        while health.good_at < asked:
-            reply, _ = await self._get(self._order(control, {}, html_only=True), tries=1)
+        while control and health.good_at < since:
+            reply, asked = await self._get(self._order(control, {}, html_only=True), tries=1)
             if not _may_pass(reply):
-                health.good_url, health.good_at = control, monotonic()
-            elif monotonic() - health.good_at > patience:
+                health.good_url, health.good_at = control, asked
+            elif not health.good_url or monotonic() - health.good_at > patience:
                 raise Halt(f"{origin_of(url)} is down: {problem_of(reply)}")
-            else:
-                was_down = True
-        return was_down
+        return bool(control)
 
     async def _get(self, order: Order, tries: int, retry_timeouts: bool = True) -> tuple[Reply, float]:
         pace, extra_headers, tried = self.pace(order.url), order.headers, 0

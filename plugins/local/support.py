@@ -1,8 +1,9 @@
 """What the local executor supports. Anything else is refused by name, never ignored."""
 
 import re
+from difflib import get_close_matches
 
-from crawl_and_count import UsageError, suggest
+from crawl_and_count import UsageError
 from crawl_and_count.streaming import StreamJob
 
 _HONOURED = (
@@ -38,12 +39,6 @@ _CHOICES = {
 
 
 def refuse_unsupported(job: StreamJob) -> None:
-    for name, value in job.properties.items():
-        if name in _CHOICES and not re.fullmatch(_CHOICES[name], value):
-            _refuse(f"-D {name}={value}")
-        if HADOOP_PROPERTY.match(name) and name not in _HONOURED and not _FOR_CLUSTERS.fullmatch(name):
-            nearest = suggest(name, _HONOURED)
-            _refuse(f"-D {name}", nearest if nearest.startswith("Did") else "")
     for option, given, supported in (
         ("--partitioner", job.partitioner, r"lib\.(KeyFieldBased|Hash)Partitioner"),
         ("-inputformat", job.input_format, "TextInputFormat"),
@@ -51,6 +46,12 @@ def refuse_unsupported(job: StreamJob) -> None:
     ):
         if given and not re.fullmatch(rf"(org\.apache\.hadoop\.mapred\.)?{supported}", given):
             _refuse(f"{option} {given}")
+    for name, value in job.properties.items():
+        if name in _CHOICES and not re.fullmatch(_CHOICES[name], value):
+            _refuse(f"-D {name}={value}")
+        if HADOOP_PROPERTY.match(name) and name not in _HONOURED and not _FOR_CLUSTERS.fullmatch(name):
+            near = get_close_matches(name, _HONOURED, n=1, cutoff=0.85)
+            _refuse(f"-D {name}", f"Did you mean '{near[0]}'?" if near else "")
     codec = "mapreduce.output.fileoutputformat.compress.codec"
     if job.flag("mapreduce.output.fileoutputformat.compress") and codec not in job.properties:
         _refuse("mapreduce.output.fileoutputformat.compress with Hadoop's default codec", f"Set {codec} to GzipCodec.")

@@ -10,6 +10,11 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
 /** Runs HDFS and YARN on loopback until stdin closes. Takes a folder, and writes the clients' settings there. */
 public class MiniCluster {
     public static void main(String[] args) throws Exception {
+        // Hadoop's threads would keep a cluster that failed to start alive.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+            error.printStackTrace();
+            System.exit(1);
+        });
         File folder = new File(args[0]);
         System.setProperty("test.build.data", folder.getPath());
         Configuration conf = new YarnConfiguration();

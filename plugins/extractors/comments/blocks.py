@@ -99,6 +99,7 @@ def read_blocks(outline: Outline, run: list[Box], sample: int | None = None) -> 
     ]
     if sum(len(parts) > 1 for parts in spans) <= 0.7 * len(spans):
         return blocks
+    del spans[-1][max(map(len, spans[:-1]), default=len(spans[-1])) :]  # nothing marks the end of the last one
     return [Block(outline, parts, min(parts[-1].end, end)) for parts, end in zip(spans, starts, strict=False)]
 
 
@@ -123,7 +124,7 @@ def surroundings(run: list[Box], sample: int) -> list[Box]:
 
 def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[str]:
     """Names for a text's place that other blocks share. Each starts with the strength of its hint."""
-    path = []
+    path: list[Box] = []
     for step in box.chain(30):
         if step in parts:
             path = path or [step]

@@ -22,13 +22,15 @@ _NOT_A_NAME = re.compile(
 )
 NOT_PROSE = re.compile(r"(?i)date|time|meta|author|user|button|btn|action|info|stats|foot|head|sig")
 
+_ASIDES = (
+    "aside:not(article *, li *), #sidebar, .sidebar, #footer, body > footer, [role=complementary], .widget, "
+    "[class*=recent i], [id*=recent i], [class*=latest i], [id*=latest i], [class*=related i], [id*=related i], "
+    "[class*=similar i], [id*=similar i], [class*=testimonial i], [class*=popular i]"
+)
 FURNITURE = (
-    "nav, figcaption, :is(aside:not(article *, li *), #sidebar, .sidebar, #footer, body > footer, [role=complementary], [role=navigation], "
-    ".widget):not(:has(#comments, .comments, .commentlist, .comment-list)), "
-    "[class*=lastpost i], [class*=last-post i], [class*=last-reply i], [class*=last_post i], "
-    ".pingback, .trackback, .pings, .trackbacks, .pingbacks, #trackbacks, .twitter-tweet, "
-    ":is([class*=recent i], [id*=recent i], [class*=latest i], [id*=latest i], [class*=related i], [id*=related i], "
-    "[class*=similar i], [id*=similar i], [class*=testimonial i], [class*=popular i]):not(html, body, :has(h1))"
+    f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
+    "nav, [role=navigation], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, .pingbacks, "
+    "#trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
 QUOTES = "blockquote blockquote, blockquote:has(cite), .quote, .bbcode_quote, .quotecontent, .quotetitle"
 

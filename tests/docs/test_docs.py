@@ -1,0 +1,61 @@
+"""The manual's examples, run as they are printed."""
+
+import re
+import runpy
+
+import pytest
+
+from crawl_and_count import Site
+from crawl_and_count.sites.demo.server import serve
+from crawl_and_count.testing import count
+from support.examples import run_shell
+from support.needs import ROOT
+
+
+def blocks(name):
+    return re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / name).read_text(), re.DOTALL)
+
+
+def test_the_tutorial(cli):
+    said = ""
+    with serve() as port:
+        for language, code in blocks("tutorial.md"):
+            if language == "sh":
+                code = code.replace("https://example.com/blog/", f"http://127.0.0.1:{port}/")
+                said += run_shell(code.replace("--max-pages 50", "--max-pages 5"), cli.folder)
+            else:
+                with (cli.folder / "sites" / f"myblog.{'py' if language == 'python' else language}").open("a") as file:
+                    file.write(code)
+    assert re.search(r"regulars: [1-9]\d+ matches in", said)
+    assert re.search(r"words-written: [1-9][\d,]+ words in", said)
+    assert "Who writes most" in (cli.folder / "crawls" / "myblog" / "report" / "index.html").read_text()
+
+
+def test_each_hooks_example(cli):
+    plugin = cli.write(
+        "sites/notes.py", "\n".join(code for language, code in blocks("plugins.md") if language == "python")
+    )
+    assert plugin.read_text().count("@hookimpl") == (ROOT / "framework" / "hookspecs.py").read_text().count("@hookspec")
+    run_shell(dict(blocks("plugins.md"))["sh"], cli.folder)
+    assert (cli.folder / "crawls" / "notes" / "report" / "winners.txt").read_text() == "rye: 2"
+    assert len(list((cli.folder / "vault" / "notes" / "pages").iterdir())) == 2
+    runpy.run_path(str(plugin))["test_tags"]()
+
+
+def test_the_site_file_reference_has_every_key_and_its_examples_work(cli):
+    text = (ROOT / "docs" / "site-files.md").read_text()
+    assert [key for key in Site.__struct_fields__ if f"`{key}`" not in text] == []
+    site = str(cli.write("a.toml", "".join(code for _, code in blocks("site-files.md"))))
+    html = '<section><h2>Pans</h2><div class="review" data-id="1"><span class="comment_author vcard"><b class="author">Ann</b></span>'
+    assert count("reviewers", html, html, site=site) == {"Ann": 1}
+    assert count("classic", html, html, site=site) == {"Ann": 2}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/**/*.md"))],
+    ids=lambda path: str(path.relative_to(ROOT)),
+)
+def test_links_lead_somewhere(path):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text())
+    assert [link for link in links if not (path.parent / link).exists()] == []

@@ -1,0 +1,92 @@
+import datetime
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crawl_and_count import Extractor, Hit, Site
+from crawl_and_count.testing import count, rows
+from support.web import comment, page
+
+AWKWARD = st.text("a|%0A\t\r\n:\\\x00\x85\u2028é😀 ", min_size=1, max_size=5) | st.text(min_size=1)
+
+
+@given(st.lists(st.tuples(AWKWARD, st.sampled_from(["", "g|\t1"]), st.none() | AWKWARD), max_size=12))
+def test_any_key_survives_and_an_identity_counts_once(found):
+    extractor = Extractor("any", lambda _: [Hit(key, name, group) for key, group, name in found], keys="exact")
+    expected = Counter(hit[:2] for hit in set(found) if hit[2])
+    expected.update(hit[:2] for hit in found * 2 if not hit[2])
+    result = rows(extractor, "<p>", "<p>")
+    assert {(row.key, row.group): row.count for row in result} == expected
+    assert [row.count for row in result] == sorted(expected.values(), reverse=True)
+
+
+def test_weights_dates_and_the_example_link():
+    def extract(_):
+        yield Hit("a", identity="x", weight=5, date="2020-03-01", anchor="one two")
+        yield Hit("a", identity=7, weight=2, date=datetime.date(2019, 1, 2))
+        yield Hit("a", weight=-1, date="2021")
+
+    (row,) = rows(extract, "<p>", "<p>")
+    assert (row.count, row.first, row.last) == (5, "2019-01-02", "2021")
+    assert row.url.startswith("https://example.com/1.html")
+
+
+SPELLINGS = "".join(
+    comment(name, number)
+    for number, name in enumerate(["zoë", "Zoe\u0308", "Zoë", " ZOË\u200b\n", "Bob", "Robert", "Spam"])
+)
+
+
+def test_spellings_are_one_row_under_the_commonest():
+    first = rows("comment-authors", SPELLINGS)[0]
+    assert (first.key, first.count, first.spellings) == ("Zoë", 4, ["Zoë", "ZOË", "zoë"])
+
+
+def test_a_site_can_keep_case_and_name_aliases_and_names_to_ignore():
+    site = Site(name="a", aliases={"Robert": ["bob"]}, ignore=["SPAM"])
+    assert count("comment-authors", SPELLINGS, site=site) == {"Zoë": 4, "Robert": 2}
+    assert count("comment-authors", SPELLINGS, site=Site(name="a", merge_case=False))["Zoë"] == 2
+
+
+MISBEHAVES = """
+import os, sys
+from crawl_and_count import Extractor, Hit, hookimpl
+
+def extract(page):
+    print("LongValueSum:own|count||Forged|1\\t99")
+    os.write(1, b"stray\\n")
+    yield Hit("partial" if b"Bad" in page.body else "fine")
+    if b"Bad1" in page.body:
+        raise KeyError("boom")
+    if b"Bad2" in page.body:
+        sys.exit(0)
+    if b"Bad3" in page.body:
+        yield "a plain string"
+
+@hookimpl
+def register_extractors():
+    return [Extractor("own", extract)]
+"""
+
+
+def test_a_page_that_fails_is_named_and_printing_changes_no_count(cli):
+    cli.write("sites/blog.py", MISBEHAVES)
+    said = cli.count_files(
+        "blog", {f"{name}.html": page(name) for name in ("Ann", "Bob", "Bad1", "Bad2", "Bad3")}, code=3
+    )
+    assert "Bad1.html: the extractor own failed: KeyError: 'boom' (blog.py, line 10)" in said
+    assert cli.counts("own") == {"fine": 2}
+    assert cli.summary()["failed"] == 3
+
+
+def test_an_extractor_that_kills_its_process_fails_the_run(cli):
+    cli.write("sites/blog.py", MISBEHAVES.replace("sys.exit(0)", "os._exit(0)"))
+    assert "A worker died" in cli.count_files("blog", {"a.html": page("Bad2")}, code=1)
+
+
+def test_a_regex_that_never_finishes_is_stopped_and_reported(cli):
+    cli.write("sites/blog.toml", "[extractors.slow]\nregex = '<p>((a+)+)!'")
+    said = cli.count_files("blog", {"quick.html": "<p>aa!", "slow.html": "<p>" + "a" * 80}, code=3)
+    assert "slow.html: the extractor slow failed: stopped after 10 s" in said
+    assert cli.counts("slow") == {"aa": 1}

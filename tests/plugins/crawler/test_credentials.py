@@ -1,0 +1,63 @@
+import base64
+
+import pytest
+
+from support.web import Answer, page, redirect
+
+SECRETS = [b"hunter2", b"token-77", b"member-42", b"rotated-9", base64.b64encode(b"ann:hunter2")]
+COOKIES = "# Netscape HTTP Cookie File\n#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\tmember-42\n"
+
+
+def test_secrets_go_to_the_sites_own_origin_and_into_no_file(cli, site, make_site):
+    other = make_site()
+    other.otherwise = page("Bob")
+    site.pages["/"] = Answer(page("Ann", links=["/jump", other.url]), headers={"Set-Cookie": "fresh=rotated-9"})
+    site.pages["/jump"] = redirect(other.url + "landing")
+    cli.write("cookies.txt", COOKIES)
+    cli.env["TOKEN"] = "token-77"
+    arguments = [site.url.replace("//", "//ann:hunter2@"), "--out", cli.out]
+    said = cli(*arguments, "--host", other.host, "--cookies", "cookies.txt", "--header", "X-Key: ${TOKEN}")
+    said += cli("bundle", *arguments)
+
+    sent = site.visits[-1].headers
+    assert sent["Authorization"] == f"Basic {SECRETS[-1].decode()}"
+    assert sent["X-Key"] == "token-77"
+    assert set(sent["Cookie"].split("; ")) == {"session=member-42", "fresh=rotated-9"}
+    assert sorted(other.paths) == ["/", "/landing"]
+    ours = [path for path in cli.out.rglob("*") if path.is_file() and "lib" not in path.relative_to(cli.out).parts]
+    texts = [said.encode(), *(bytes(visit.headers) for visit in other.visits), *(path.read_bytes() for path in ours)]
+    assert not [secret for secret in SECRETS for text in texts if secret in text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + COOKIES.replace("\n", "\r\n\r\n"),
+        "127.0.0.1  false  /  false  4102444800.5  session  member-42",
+        COOKIES + "127.0.0.1\tFALSE\t/\tFALSE\t1000\texpired\tx\n127.0.0.1\tFALSE\t/\tTRUE\t0\tsecure\tx",
+    ],
+)
+def test_cookie_files_as_people_save_them(cli, site, text):
+    site.blog(0)
+    cli.crawl(site.url, "--cookies", cli.write("cookies.txt", text))
+    assert site.visits[-1].headers["Cookie"] == "session=member-42"
+
+
+def test_a_file_that_is_no_cookie_file_is_named_but_not_quoted(cli, site):
+    said = cli.crawl(site.url, "--cookies", cli.write("cookies.json", '[{"value": "member-42"}]'), code=2)
+    assert "line 1" in said
+    assert "member-42" not in said
+
+
+def test_a_header_cannot_smuggle_another(cli, site):
+    assert "one line" in cli.crawl(site.url, "--header", "X-A: b\r\nX-C: d", code=2)
+
+
+def test_a_proxy_gets_its_password_and_errors_do_not_show_it(cli, site):
+    site.pages["http://blog.test/"] = page("Ann")
+    proxy = site.url.replace("//", "//ann:hunter2@")
+    cli.crawl("http://blog.test/", "--proxy", proxy)
+    assert site.visits[-1].headers["Proxy-Authorization"] == f"Basic {SECRETS[-1].decode()}"
+    said = cli.crawl("https://blog.test/", "--proxy", proxy, code=1)
+    assert "the proxy refused" in said
+    assert "hunter2" not in said

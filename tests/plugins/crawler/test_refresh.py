@@ -1,0 +1,72 @@
+import pytest
+
+from support.web import Answer, page, redirect
+
+STAMP = "Wed, 01 May 2024 10:00:00 GMT"
+
+
+def test_a_refresh_revalidates_finds_new_pages_and_drops_dead_ones(cli, site):
+    site.blog(5)
+    site.pages["/4"] = lambda visit: Answer(
+        page("Reader 4"),
+        304 if visit.headers["If-Modified-Since"] == STAMP else 200,
+        {"ETag": None, "Last-Modified": STAMP},
+    )
+    cli.crawl(site.url)
+    site.visits.clear()
+    site.pages |= {"/0": page("Reader 0", "Late", links=["/new"]), "/new": page("New"), "/1": Answer(status=410)}
+    del site.pages["/2"]
+    cli.crawl(site.url)
+    assert sorted(visit.path for visit in site.visits if visit.status == 304) == ["/", "/3", "/4"]
+    assert set(cli.counts()) == {"Reader 0", "Late", "New", "Reader 3", "Reader 4"}
+    assert len(list((cli.out / "pages").iterdir())) == 5
+
+
+@pytest.mark.parametrize("fault", [Answer("<html>", length=9999), Answer(status=500), Answer("")])
+def test_a_broken_hub_keeps_its_copy_and_its_children_are_still_refreshed(cli, site, fault):
+    site.pages = {"/": page("Hub", links=["/child"]), "/child": page("Ann")}
+    cli.crawl(site.url)
+    site.pages = {"/": fault, "/child": page("Ann", "Bob")}
+    cli.crawl(site.url, code=3)
+    assert set(cli.counts()) == {"Hub", "Ann", "Bob"}
+
+
+@pytest.mark.parametrize("state", ["refusing", "404", "403", "500"])
+def test_a_site_that_is_down_changes_nothing(cli, site, state):
+    expected = site.blog(8)
+    cli.crawl(site.url)
+    before = cli.results()
+    if state == "refusing":
+        site.close()
+    else:
+        site.pages, site.otherwise = {}, Answer(status=int(state))
+    assert state.replace("refusing", "refused") in cli.crawl(site.url, code=1)
+    assert cli.results() == before
+    cli("count", site.url, "--out", cli.out)
+    assert cli.counts() == expected
+
+
+def test_a_moved_page_is_stored_once_and_a_login_wall_loses_nothing(cli, site):
+    expected = site.blog(3)
+    cli.crawl(site.url)
+    site.pages |= {"/0": redirect("/new", 301), "/new": site.pages["/0"], "/login": page()}
+    site.pages |= dict.fromkeys(["/1", "/2"], redirect("/login", 301))
+    cli.crawl(site.url)
+    assert cli.counts() == expected
+    assert {entry["url"].removeprefix(site.url) for entry in cli.manifest()} == {"", "new", "1", "2", "login"}
+
+
+def test_a_lost_file_fails_the_count_and_is_fetched_again(cli, site):
+    expected = site.blog(3)
+    cli.crawl(site.url)
+    next((cli.out / "pages").iterdir()).unlink()
+    assert "not in the store" in cli("count", site.url, "--out", cli.out, code=1)
+    cli.crawl(site.url)
+    assert cli.counts() == expected
+
+
+def test_a_crawl_never_replaces_an_imported_page(cli, site):
+    cli.count_files(site.url, {"index.html": page("Deleted since"), "gone.html": page("Gone")})
+    site.pages["/"] = page("Ann", links=["/gone.html"])
+    cli.crawl(site.url)
+    assert set(cli.counts()) == {"Deleted since", "Gone", "Ann"}

@@ -1,0 +1,110 @@
+from html import escape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crawl_and_count import clean_text
+from crawl_and_count.testing import count, rows
+from support.web import comment
+
+POSTS = [("Ann Lee", 4101, "The first thing that was said."), ("bob", 4102, "A reply, and a fair one too.")]
+POSTS += [("Ann Lee", 4103, "And the last word on the matter.")]
+WHEN = "March 5, 2020 at 10:15"
+
+# Markup that the corpus does not have. Each gives the three posts, with their date.
+MARKUPS = {
+    "movable type": '<div class="comment" id="comment-{n}"><div class="comment-header"><span class="byline">By '
+    '<span class="vcard author">{name}</span> on <abbr class="published" title="2020-03-05T10:15">x</abbr></span></div>{text}</div>',
+    "typepad": '<div class="comment" id="comment-6a0{n}b"><div class="comment-content">{text}</div>'
+    '<p class="comment-footer">Posted by: {name} | <a href="#c">{when}</a></p></div>',
+    "drupal 9": '<article class="comment" id="comment-{n}"><footer class="comment__meta"><p class="comment__author">'
+    '<span>{name} (not verified)</span></p><p class="comment__time">{when}</p></footer>{text}</article>',
+    "schema.org": '<div itemscope itemtype="https://schema.org/Comment"><span itemprop="author">{name}</span>'
+    '<meta itemprop="dateCreated" content="2020-03-05">{text}</div>',
+    "microformats": '<div class="p-comment h-cite"><a class="p-author h-card">{name}</a>'
+    '<time class="dt-published" datetime="2020-03-05"></time>{text}</div>',
+    "mybb": '<div id="posts"><div class="post" id="post_{n}"><div class="author_information"><span class="largetext">'
+    '{name}</span></div><span class="post_date">{when}</span>{text}</div></div>',
+    "phpbb 2": '<table><tr><td><span class="name"><a name="{n}"></a><b>{name}</b></span></td>'
+    '<td><span class="postdetails">Posted: {when}</span>{text}</td></tr></table>',
+    "smf 2.0": '<a id="msg{n}"></a><div class="windowbg"><div class="poster"><h4>{name}</h4></div>'
+    '<div class="keyinfo"><div class="smalltext">{when}</div></div><div class="post">{text}</div></div>',
+    "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small><p>{text}</p></div>',
+    "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
+    "unknown, flat": '<h4 class="reply-head">{name} wrote:</h4><p class="d">{when}</p><p>{text}</p>',
+    "unknown, rows": '<table><tr class="h"><td><a href="/user/{name}">{name}</a> {when}</td></tr><tr><td>{text}</td></tr></table>',
+}
+
+
+def thread(markup, title="Kettles", posts=POSTS):
+    items = "".join(markup.format(name=name, n=n, text=text, when=WHEN) for name, n, text in posts)
+    return f"<title>{title}</title><h1>{title}</h1><p>The article.</p><h3>3 Comments</h3><div>{items}</div>"
+
+
+@pytest.mark.parametrize("markup", MARKUPS)
+def test_a_markup_is_read_and_its_copies_count_once(markup):
+    page = thread(MARKUPS[markup])
+    found = rows("comment-authors", page, page + "<p>Cancel reply</p>")
+    assert [(row.key, row.count, row.first) for row in found] == [
+        ("Ann Lee", 2, "2020-03-05"),
+        ("bob", 1, "2020-03-05"),
+    ]
+
+
+def test_without_ids_the_same_words_count_again_in_another_thread_or_twice_in_one():
+    markup = MARKUPS["schema.org"] + "{n} minutes ago"
+    later = [(name, n + 5, text) for name, n, text in POSTS]
+    markup = markup.replace("{text}</div>{n} minutes ago", "{text} {n} minutes ago</div>")
+    pages = [thread(markup), thread(markup, posts=later), thread(markup, "Pans", POSTS + POSTS[1:2])]
+    assert count("comment-authors", *pages) == {"Ann Lee": 4, "bob": 3}
+
+
+def test_ids_that_restart_count_in_each_thread_and_once_across_its_pages():
+    def topic(url):
+        post = (
+            '<div id="post_1" class="crawler-post"><span class="creator"><span itemprop="name">Ann</span></span></div>'
+        )
+        return f'<link rel="canonical" href="https://forum.test{url}">{post}'
+
+    assert count("comment-authors", topic("/t/a/1"), topic("/t/a/1?page=2"), topic("/t/b/2")) == {"Ann": 2}
+
+
+def test_one_id_on_two_blogs_is_two_comments():
+    pages = [
+        f'<link rel="canonical" href="{url}">{comment("Ann", 1)}'
+        for url in ("https://a.test/p", "http://www.a.test/q", "https://b.test/p")
+    ]
+    assert count("comment-authors", *pages) == {"Ann": 2}
+
+
+def test_pingbacks_quotes_widgets_and_deleted_parents_are_not_counted():
+    page = f"""
+        <li class="pingback" id="comment-1"><div id="div-comment-1"><cite class="fn">A blog</cite></div></li>
+        <li id="comment-2"><cite>An old blog</cite> Says: <p>[...] quoted [...]</p></li>
+        <li class="comment" id="comment-3"><blockquote><cite>Quoted</cite></blockquote><ul>{comment("Ann", 4)}</ul></li>
+        {comment("None", 5)}{comment("None", 5)}<li class="comment"><cite class="fn">No id</cite></li>
+        <li class="recentcomments"><span class="comment-author-link">Widget</span></li>"""
+    assert count("comment-authors", page) == {"Ann": 1, "None": 1, "No id": 1}
+
+
+@given(
+    st.sampled_from(["Simon Says", "by chance", "Dream on", "Re:"])
+    | st.text(st.characters(categories="LNPSZ"), max_size=30)
+)
+def test_a_name_in_its_own_element_is_kept_as_written(name):
+    page = f'<li id="comment-1"><div class="comment-author"><b class="fn">{escape(name)}</b> says:</div></li>'
+    if clean_text(name):
+        assert count("comment-authors", page) == {clean_text(name): 1}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<article class="post" id="post-{n}"><h2><a href="/p/{n}">Title {n}</a></h2><span class="author">{name}</span> {when}<p>{text}</p></article>',
+        '<table><tr class="topic"><td><a href="/t/{n}">{text}</a></td><td><a href="/user/{name}">{name}</a> {when}</td></tr></table>',
+        '<div class="recent-comment"><b class="author">{name}</b> {when}<p>{text}</p></div>',
+    ],
+)
+def test_teasers_topic_lists_and_widgets_are_silent(markup):
+    assert count("comment-authors", thread(markup)) == {}

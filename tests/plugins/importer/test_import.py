@@ -1,0 +1,89 @@
+import gzip
+import io
+
+import pytest
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from support.web import page
+
+SITE = "https://blog.test/"
+
+
+def stamped(address, *names):
+    stamp = (
+        f"<!-- Mirrored from {address} by HTTrack Website Copier/3.x [XR&CO'2014], Mon, 20 Feb 2017 14:07:51 GMT -->"
+    )
+    return page(*names, head=stamp)
+
+
+def urls(cli):
+    return sorted(entry["url"] for entry in cli.manifest())
+
+
+def warc(zipped, *records):
+    file = io.BytesIO()
+    writer = WARCWriter(file, gzip=zipped)
+    for url, status, headers, body in records:
+        http = StatusAndHeaders(status, list(headers.items()), protocol="HTTP/1.1")
+        writer.write_record(writer.create_warc_record(url, "response", io.BytesIO(body), len(body), http_headers=http))
+    return file.getvalue()
+
+
+def test_an_httrack_folder_gives_its_urls_and_pages_are_taken_by_content(cli):
+    files = {
+        "post3af1.html": stamped("blog.test/b/post?p=1&sid=9", "Ann"),
+        "notes.txt": page("Bob"),
+        "picture.html": b"\x89PNG\r\n\x1a\n\0",
+        "feed.html": '<?xml version="1.0"?><rss><html/></rss>',
+        "hts-cache/new.html": page("Cached"),
+    }
+    cli.count_files(SITE, files)
+    assert urls(cli) == ["https://blog.test/b/notes.txt", "https://blog.test/b/post?p=1"]
+    assert "2017-02-20T14:07:51Z" in [entry["fetched"] for entry in cli.manifest()]
+    assert cli.counts() == {"Ann": 1, "Bob": 1}
+
+
+def test_a_wget_folder_gives_its_urls(cli):
+    cli.count_files(SITE, {"forum.test/viewtopic.php?t=1": page("Ann"), "forum.test/a b/index.html": page("Bob")})
+    assert urls(cli) == ["http://forum.test/a%20b/", "http://forum.test/viewtopic.php?t=1"]
+
+
+def test_two_files_that_claim_one_url_are_both_kept_and_importing_twice_changes_nothing(cli):
+    cli.count_files(SITE, {"a.html": stamped("blog.test/x", "Ann"), "b.html": stamped("blog.test/x", "Bob"), "c": "?"})
+    assert cli.counts() == {"Ann": 1, "Bob": 1}
+    before = (cli.out / "manifest.jsonl").read_bytes()
+    assert "2 were stored already" in cli("import", SITE, "saved", "--out", cli.out)
+    cli("import", SITE, "saved/b.html", "saved/a.html", "--out", cli.out)
+    assert (cli.out / "manifest.jsonl").read_bytes() == before
+
+
+@pytest.mark.parametrize("form", ["plain", "gzipped by record", "gzipped whole"])
+def test_warc_files_into_s3(cli, bucket, form):
+    packed = gzip.compress(page("Bob").encode())
+    coded = {"Content-Type": "text/html", "Content-Encoding": "gzip", "Transfer-Encoding": "chunked"}
+    data = warc(
+        form == "gzipped by record",
+        (SITE, "200 OK", {"Content-Type": "text/html; charset=koi8-r"}, page("Дима").encode("koi8-r")),
+        (SITE + "b", "200 OK", coded, b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)),
+        (SITE + "c", "404 Not Found", {"Content-Type": "text/html"}, page("Error page").encode()),
+        (SITE + "d", "200 OK", {"Content-Type": "image/png"}, b"\x89PNG"),
+    )
+    options = ("--out", cli.out, "--store", bucket.url)
+    cli("import", SITE, cli.write("crawl.bin", gzip.compress(data) if form == "gzipped whole" else data), *options)
+    cli("count", SITE, *options)
+    assert cli.counts() == {"Дима": 1, "Bob": 1}
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_warc_that_is_cut_short_gives_what_it_has_and_exit_3(cli, zipped):
+    records = [(SITE + name, "200 OK", {"Content-Type": "text/html"}, page(name).encode()) for name in ("Ann", "Bob")]
+    assert "cut short" in cli(
+        "import", SITE, cli.write("a.warc", warc(zipped, *records)[:-40]), "--out", cli.out, code=3
+    )
+    assert urls(cli) == [SITE + "Ann"]
+
+
+def test_nothing_to_import_is_an_error(cli):
+    assert "nothing to import" in cli("import", SITE, "typo", code=2)
+    assert "No HTML page" in cli("import", SITE, cli.write("a.txt", "plain"), code=1)

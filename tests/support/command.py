@@ -1,0 +1,77 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+PROGRAM = str(Path(sys.executable).with_name("crawl-and-count"))
+
+
+class Command:
+    """Runs the installed program in a folder of the test's own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.out = folder / "out"
+        self.env = {"XDG_STATE_HOME": str(folder / "state")}
+
+    def start(self, *arguments, **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [PROGRAM, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, env=os.environ | self.env, **pipes | options)
+
+    def __call__(self, *arguments, code=0, stdin=b"", **options):
+        """Standard output and then standard error, as text."""
+        return self.finish(self.start(*arguments, **options), code, stdin)
+
+    def finish(self, process, code=0, stdin=b""):
+        try:
+            text = b"".join(process.communicate(stdin, timeout=600)).decode(errors="surrogateescape")
+        finally:
+            process.kill()
+        assert process.returncode == code, text
+        assert "\nTraceback (most recent" not in f"\n{text}", text
+        return text
+
+    def crawl(self, url, *arguments, **options):
+        """The main job, at full speed, into `out`."""
+        return self(url, "--out", self.out, "--delay", "0", *arguments, **options)
+
+    def count_files(self, site, pages, *arguments, code=0):
+        """Import pages, given as HTML by file name, and count them."""
+        for name, html in pages.items():
+            self.write(f"saved/{name}", html)
+        self("import", site, "saved", "--out", self.out)
+        return self("count", site, "--out", self.out, *arguments, code=code)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode(errors="surrogateescape") if isinstance(content, str) else content)
+        return path
+
+    def rows(self, extractor="comment-authors"):
+        return [json.loads(line) for line in (self.out / "counts" / f"{extractor}.jsonl").read_bytes().splitlines()]
+
+    def counts(self, extractor="comment-authors"):
+        return {row["key"]: row["count"] for row in self.rows(extractor)}
+
+    def summary(self):
+        return json.loads((self.out / "counts" / "summary.json").read_bytes())
+
+    def reasons(self, outcome):
+        return {each["reason"]: each["examples"] for each in self.summary()["reasons"] if each["outcome"] == outcome}
+
+    def manifest(self):
+        return [json.loads(line) for line in (self.out / "manifest.jsonl").read_bytes().splitlines()[1:]]
+
+    def results(self):
+        return {path: path.read_bytes() for name in ("counts", "report") for path in (self.out / name).iterdir()}
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
