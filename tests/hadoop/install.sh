@@ -11,6 +11,7 @@ mvn --quiet --batch-mode --file "$here/pom.xml" \
     org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies -DoutputDirectory="$home/lib"
 cp "$home"/lib/hadoop-streaming-*.jar "$home/share/hadoop/tools/lib/"
 cp "$here/log4j.properties" "$home/etc/hadoop/"
+echo "<configuration/>" >"$home/etc/hadoop/core-site.xml"
 install -m 755 "$here/hadoop" "$home/bin/"
 javac -proc:none -nowarn -cp "$home/lib/*" -d "$home/classes" "$here/MiniCluster.java"
 echo "Hadoop is in $home"
