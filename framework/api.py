@@ -22,10 +22,11 @@ from .dates import read_date, read_dates
 from .errors import Failure, NotFound, UsageError, suggest
 from .extraction import Extractor, Hit, Note, clean_text
 from .hookspecs import hookimpl
+from .output import exclusive
 from .page import MAX_PAGE_BYTES, Page
 from .site import Rule, Site
 from .sitefiles.toml import load_site
-from .urls import normalise_url, origin_of, page_guid, resolve_url
+from .urls import folder_of, normalise_url, origin_of, page_guid, resolve_url
 
 __all__ = [
     "MAX_PAGE_BYTES",
@@ -61,6 +62,8 @@ __all__ = [
     "UsageError",
     "Workspace",
     "clean_text",
+    "exclusive",
+    "folder_of",
     "hookimpl",
     "load_site",
     "normalise_url",

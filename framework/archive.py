@@ -63,6 +63,7 @@ class Archive:
         self.store = store
         self.coverage = Coverage()
         self.entries: dict[str, Entry] = {}
+        self._saved: int | None = None
         self._name, self._seeds = site.name, site.seeds
         try:
             self._load(store.read(MANIFEST).splitlines())
@@ -100,7 +101,10 @@ class Archive:
 
     def save(self) -> None:
         header = _Header(VERSION, self._name, self._seeds, len(self.entries), self.coverage)
-        self.store.write(MANIFEST, msgspec.json.Encoder().encode_lines([header, *self.entries.values()]))
+        text = msgspec.json.Encoder().encode_lines([header, *self.entries.values()])
+        if hash(text) != self._saved:
+            self.store.write(MANIFEST, text)
+            self._saved = hash(text)
 
 
 def _place(seed: str) -> str:

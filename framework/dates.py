@@ -31,6 +31,7 @@ _LONGEST_TEXT = 300
 
 # A date if its first number is the day, and if its first number is the month.
 _Readings = tuple[str | None, str | None]
+_NO_DATE: _Readings = None, None
 
 
 def read_date(text: str) -> str | None:
@@ -40,7 +41,8 @@ def read_date(text: str) -> str | None:
 
 def read_dates(texts: Sequence[str]) -> list[str | None]:
     """The dates of one page. A 28/10/2011 among them settles how to read 04/06/2014."""
-    readings = [_readings(text[:10] if text[10:11] == "T" else text) for text in texts]
+    # What stands before the time of day is the same for many comments, so its reading is at hand.
+    readings = [_readings(_before_time(text)) or _readings(text) or _NO_DATE for text in texts]
     unsure = [pair for pair in readings if pair[0] != pair[1]]
     if not unsure:
         return [pair[0] for pair in readings]
@@ -51,8 +53,13 @@ def read_dates(texts: Sequence[str]) -> list[str | None]:
     return [None if one and other and one != other else one or other for one, other in readings]
 
 
+def _before_time(text: str) -> str:
+    before, colon, _ = text.partition(":")
+    return before.rstrip("0123456789") if colon else text
+
+
 @lru_cache(maxsize=20_000)
-def _readings(text: str) -> _Readings:
+def _readings(text: str) -> _Readings | None:
     text = " ".join(text.split())[:_LONGEST_TEXT].lower()
     if found := _YEAR_FIRST.search(text):
         date = _iso(found[1], found[2], found[3])
@@ -65,7 +72,7 @@ def _readings(text: str) -> _Readings:
         if found[2] != "." or not date:  # with dots, the day comes first everywhere
             return date, _iso(found[4], found[1], found[3])
     else:
-        date = None
+        return None
     return date, date
 
 

@@ -11,6 +11,18 @@ from pathlib import Path
 from .errors import Failure
 
 
+@contextmanager
+def exclusive(lock_file: Path, refusal: str) -> Iterator[None]:
+    """Hold a lock that ends with the process, or fail at once with `refusal`."""
+    with lock_file.open("w") as lock:
+        try:
+            # Unlike flock, this lock is not inherited, so a stray worker cannot keep it.
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise Failure(refusal) from None
+        yield
+
+
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -20,14 +32,7 @@ class OutputFolder:
     @contextmanager
     def locked(self) -> Iterator[OutputFolder]:
         self.state.mkdir(parents=True, exist_ok=True)
-        with (self.state / "lock").open("w") as lock:
-            try:
-                # Unlike flock, this lock is not inherited, so a stray worker cannot keep it.
-                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                raise Failure(
-                    f"Another run is using {self.path}. Wait for it to end, or choose another --out."
-                ) from None
+        with exclusive(self.state / "lock", f"Another run is using {self.path}. Wait for it, or choose another --out."):
             shutil.rmtree(self._drafts, ignore_errors=True)
             try:
                 yield self

@@ -70,7 +70,8 @@ class Pipeline:
 
     def count(self, executor: str) -> Results:
         job = self.count_job()
-        return self.tally(job.ticket, self.context.catalog.executors[executor].count(job, self.context))
+        lines = self.context.catalog.executors[executor].count(job, self.context)
+        return self.tally(job.ticket, lines)
 
     def tally(self, ticket: dict[str, str], lines: Iterable[bytes]) -> Results:
         """Draft the counts. The ticket describes the store as it was when the job began."""

@@ -77,5 +77,10 @@ def origin_of(url: str) -> str:
     return url if end < 0 else url[:end]
 
 
+def folder_of(url: str) -> str:
+    """A normalised URL up to the last `/` of its path."""
+    return url.partition("?")[0].rpartition("/")[0] + "/"
+
+
 def page_guid(url: str) -> str:
     return str(uuid.uuid5(uuid.NAMESPACE_URL, url))

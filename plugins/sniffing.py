@@ -1,7 +1,6 @@
 """Tells HTML from other files, for the crawler and the importer."""
 
 import re
-from email.message import Message
 from functools import lru_cache
 
 import webencodings
@@ -20,10 +19,9 @@ _DOCUMENT = re.compile(r"(?im)^\s*<(?:!doctype\s+html|html[\s>])")
 @lru_cache(maxsize=256)
 def read_content_type(header: str) -> tuple[bool | None, str | None]:
     """Whether it means HTML (None if only the content can tell), and the charset."""
-    message = Message()
-    message["content-type"] = header
+    charset = re.search(r"""(?i);\s*charset\s*=\s*["']?([\w:.-]+)""", header)
     kind = header.partition(";")[0].strip().lower()
-    return None if kind in _UNKNOWN_TYPES else kind in _HTML_TYPES, message.get_content_charset()
+    return None if kind in _UNKNOWN_TYPES else kind in _HTML_TYPES, charset[1].lower() if charset else None
 
 
 def looks_like_html(body: bytes) -> bool:

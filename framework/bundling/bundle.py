@@ -37,7 +37,7 @@ def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, 
     add_distributions(needs, target, lib)
     copy_module(_OWN, lib, without=("cli", "plugins", "sites", "templates"))
     copy_module(f"{_OWN}.plugins", lib, without=("crawler", "cluster"))
-    _refuse_secrets(job.site, [folder / SITE_CODE, *_copy_plugins(installed, lib)])
+    _keep_secrets_out(job.site, [folder / SITE_CODE, *_copy_plugins(installed, lib)])
 
     site = msgspec.structs.replace(job.site.for_counting(), extract=[each.name for each in job.extractors])
     bundled = BundledJob(site, store, [provider.target for provider in installed], own_code.name if own_code else None)
@@ -85,13 +85,17 @@ def _python_files(path: Path) -> list[Path]:
     return [path] if path.is_file() else list(path.rglob("*.py"))
 
 
-def _refuse_secrets(site: Site, code: list[Path]) -> None:
+def _keep_secrets_out(site: Site, code: list[Path]) -> None:
     headers = [value for name, value in site.headers.items() if not name.lower().startswith(("accept", "user-agent"))]
     logins = [site.auth or "", (site.proxy or "").rpartition("@")[0]]
     given = [value.strip().rpartition(" ")[2] for value in headers] + [login.rpartition(":")[2] for login in logins]
     secrets = [secret.encode() for secret in given if len(secret) >= 4 and "${" not in secret]
-    for file in (file for path in code for file in _python_files(path)) if secrets else ():
-        if any(secret in file.read_bytes() for secret in secrets):
+    cookies = Path(site.cookies).read_bytes() if site.cookies and Path(site.cookies).is_file() else None
+    for file in filter(Path.is_file, (file for path in code for file in (path, *path.rglob("*")))):
+        content = file.read_bytes()
+        if content == cookies:
+            file.unlink()
+        elif any(secret in content for secret in secrets):
             raise UsageError(
                 f"{file.name} holds a password or a header's value, and would be copied to the cluster. "
                 'Write "${NAME}" there instead, and set NAME in the environment.'

@@ -69,7 +69,7 @@ def stream(
     from . import outcome, setup
 
     context, layout = setup.make_context(terminal, running), Columns(columns)
-    output = JobOutput(location_of(job_options.output), context.catalog)
+    output = JobOutput(location_of(job_options.output), context.catalog) if report or open_report else None
     if job_options.inputs and job_options.mapper:
         job = StreamJob.from_options(
             **{name: value for name, value in asdict(job_options).items() if value is not None}
@@ -78,11 +78,11 @@ def stream(
         if running.dry_run:
             return
         terminal.show(f"Output: {job_options.output}")
-    elif job_options.inputs or job_options.mapper or not report:
+    elif job_options.inputs or job_options.mapper or not output:
         raise UsageError("A job needs --input, --mapper and --output. To copy lines, use --mapper cat.")
     elif not output.part_names():
         raise UsageError(f"{job_options.output} holds no part files to report on. Run the job first.")
-    if report or open_report:
+    if output:
         name = name_from(Path(output.location).name)
         with OutputFolder(out or Path("crawls", name)).locked() as folder:
             results = layout.write_counts(output.lines(), name, folder.draft("counts"))

@@ -6,7 +6,7 @@ from typing import NoReturn
 from ..errors import Failure, describe
 from ..extraction import Extractor, Hit, Note
 from ..page import Page
-from .records import check_hit
+from .records import check_hits
 
 SECONDS_PER_PAGE = 10
 SECONDS_PER_MEGABYTE = 2
@@ -36,23 +36,17 @@ class Guard:
 
     def run(self, extractor: Extractor, page: Page) -> tuple[list[Hit], list[str]]:
         """All of the page's hits and notes, or a `PageFailure` and none of them."""
-        hits, notes = [], []
         limit = SECONDS_PER_PAGE + SECONDS_PER_MEGABYTE * (len(page.body) >> 20)
         try:
             signal.setitimer(signal.ITIMER_REAL, limit, 1)
             try:
-                for found in extractor.extract(page) or ():
-                    if type(found) is Hit:
-                        check_hit(found)
-                        hits.append(found)
-                    elif isinstance(found, Note):
-                        notes.append(str(found.text))
-                    else:
-                        raise Failure(f"it gave {found!r:.80} where a Hit is expected")
+                found = list(extractor.extract(page) or ())
+                hits = [each for each in found if not isinstance(each, Note)]
+                check_hits(hits)
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
         except _Overdue:
             raise PageTimeout(f"stopped after {limit} s, as for a regex or loop that never finishes") from None
         except (Exception, SystemExit) as error:
             raise PageFailure(describe(error)[:500]) from None
-        return hits, notes
+        return hits, [str(each.text) for each in found if isinstance(each, Note)] if len(hits) < len(found) else []

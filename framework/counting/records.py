@@ -10,6 +10,9 @@ from enum import StrEnum
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
+from msgspec import Struct, field
+
+from ..errors import Failure
 from ..extraction import Hit
 from .names import KeyRules
 
@@ -19,12 +22,12 @@ _LARGEST_WEIGHT = 2**40  # keeps sums far from where Hadoop's wrap around
 
 
 class Kind(StrEnum):
-    COUNT = "count"  # group, key, weight
+    COUNT = "count"  # group, folded key, weight
+    SPELLING = "spelling"  # group, key, rule, weight
     URL = "url"  # group, key
     FIRST = "first"  # group, key
     LAST = "last"  # group, key
     MONTH = "month"  # group, month, weight
-    RULE = "rule"  # rule, weight
     MATCHES = "matches"
     NOTE = "note"  # text
     NOTE_URL = "note-url"  # text
@@ -33,6 +36,8 @@ class Kind(StrEnum):
 
 
 def escape(text: str) -> str:
+    if text.isprintable() and "%" not in text and "|" not in text:
+        return text
     return _UNSAFE.sub(lambda unsafe: quote(unsafe[0]), text)
 
 
@@ -40,51 +45,49 @@ def unescape(text: str) -> str:
     return unquote(text) if "%" in text else text
 
 
-@lru_cache(maxsize=50_000)
-def _month_of(date: str) -> str:
-    if not _DATE.fullmatch(date):
-        raise ValueError(f"a hit's date must be YYYY-MM-DD, not {date!r}")
-    return date[:7]
-
-
-def check_hit(hit: Hit) -> None:
+def check_hits(hits: list[Hit]) -> None:
     """Raise now for a hit that could not be written, while the page to blame is known."""
-    if not (type(hit.weight) is int and abs(hit.weight) <= _LARGEST_WEIGHT):
-        raise ValueError(f"a hit's weight must be a whole number within ±2^40, not {hit.weight!r}")
-    if not (isinstance(hit.key, str) and isinstance(hit.group, str) and isinstance(hit.rule, str)):
-        raise TypeError(f"a hit's key, group and rule must be strings: {hit!r}")
-    if hit.date:
-        hit.date = str(hit.date)
-        _month_of(hit.date)
+    for hit in hits:
+        if type(hit) is not Hit:
+            raise Failure(f"it gave {hit!r:.80} where a Hit is expected")
+        if not (isinstance(hit.key, str) and isinstance(hit.group, str) and isinstance(hit.rule, str)):
+            raise Failure(f"a hit's key, group and rule must be strings: {hit!r:.200}")
+        if not (type(hit.weight) is int and -_LARGEST_WEIGHT <= hit.weight <= _LARGEST_WEIGHT):
+            raise Failure(f"a hit's weight must be a whole number within ±2^40, not {hit.weight!r}")
+        if hit.date:
+            hit.date = _checked_date(hit.date)
 
 
-class _Bucket:
-    """The hits that share a record's key."""
-
-    __slots__ = ("identities", "unnamed")
-
-    def __init__(self) -> None:
-        self.identities: list[str] = []
-        self.unnamed = 0
-
-    def records(self, key: str, weight: int) -> str:
-        text = f"LongValueSum:{key}|1\t{self.unnamed * weight}\n" if self.unnamed else ""
-        if self.identities:
-            # The weight stands in the key, since UniqValueCount can only count.
-            start = f"UniqValueCount:{key}|{weight}\t"
-            text += start + f"\n{start}".join(set(self.identities)) + "\n"
-        return text
+@lru_cache(maxsize=50_000)
+def _checked_date(date: object) -> str:
+    if not _DATE.fullmatch(str(date)):
+        raise Failure(f"a hit's date must be YYYY-MM-DD, not {date!r}")
+    return str(date)
 
 
-class _Row(_Bucket):
-    __slots__ = ("anchor", "fields", "first", "group", "last", "url")
+def _counting(key: str, weight: int, identities: list[str]) -> str:
+    """The records for hits that share a key. An empty identity stands for a hit that has none."""
+    distinct, text = set(identities), ""
+    if "" in distinct:
+        distinct.remove("")
+        text = f"LongValueSum:{key}|1\t{identities.count('') * weight}\n"
+    if distinct:
+        # The weight stands in the key, since UniqValueCount can only count.
+        start = f"UniqValueCount:{key}|{weight}\t"
+        text += start + f"\n{start}".join(distinct) + "\n"
+    return text
 
-    def __init__(self, group: str, key: str, url: str, anchor: str | None) -> None:
-        super().__init__()
-        self.group = escape(group)
-        self.fields = f"{self.group}|{escape(key)}"
-        self.url, self.anchor = url, anchor
-        self.first = self.last = ""
+
+class _Row(Struct, gc=False):
+    """The hits with one spelling of a key."""
+
+    group: str
+    spelt: str  # the group and the key, escaped
+    folded: str
+    url: str
+    anchor: str | None
+    identities: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)
 
 
 class RecordBuffer:
@@ -96,52 +99,44 @@ class RecordBuffer:
         self._clear()
 
     def _clear(self) -> None:
-        self.size = self._matches = self._pages = 0
-        self._rows: dict[tuple[str, str, int], _Row | None] = {}
-        self._origins = defaultdict[tuple[str, str, str, int], _Bucket](_Bucket)
+        self.size = self._pages = 0
+        self._rows: dict[tuple[str, str, str, int], _Row | None] = {}
+        self._months = defaultdict[tuple[str, str, int], list[str]](list)
         self._notes = Counter[str]()
         self._remarks: list[str] = []
 
     def add_page(self, url: str, hits: list[Hit], notes: Iterable[str]) -> None:
         self._pages += 1
         self.size += len(hits) + 1
-        rows, origins, matches = self._rows, self._origins, 0
+        rows, months = self._rows, self._months
         for hit in hits:
-            weight, date, identity = hit.weight, hit.date, hit.identity
             try:
-                row = rows[hit.key, hit.group, weight]
+                row = rows[hit.key, hit.group, hit.rule, hit.weight]
             except KeyError:
-                row = rows[hit.key, hit.group, weight] = self._new_row(hit, url)
+                row = rows[hit.key, hit.group, hit.rule, hit.weight] = self._new_row(hit, url)
             if row is None:
                 continue
-            matches += weight
+            identity = hit.identity
+            if not (type(identity) is str and identity.isprintable()):
+                identity = "" if identity is None else ascii(identity)
+            row.identities.append(identity)
             # The least URL is the example, so that every executor picks the same one.
             if url < row.url:
                 row.url, row.anchor = url, hit.anchor
-            if date:
-                if date > row.last:
-                    row.last = date
-                if date < row.first or not row.first:
-                    row.first = date
-            origin = origins[row.group, date[:7] if date else "", hit.rule, weight] if date or hit.rule else None
-            if identity is None or identity == "":
-                row.unnamed += 1
-                if origin:
-                    origin.unnamed += 1
-            else:
-                if not (type(identity) is str and identity.isprintable()):
-                    identity = ascii(identity)
-                row.identities.append(identity)
-                if origin:
-                    origin.identities.append(f"{identity}|{row.fields}")
-        self._matches += matches
+            if date := hit.date:
+                row.dates.append(date)
+                months[row.group, date[:7], hit.weight].append(identity and identity + row.folded)
         for note in set(notes):
             self._notes[note] += 1
             self._remarks.append(f"StringValueMin:{self._name}|{Kind.NOTE_URL}|{escape(note)}\t{escape(url)}\n")
 
     def _new_row(self, hit: Hit, url: str) -> _Row | None:
-        key, group = self._rules.tidy(hit.key), self._rules.tidy(hit.group) if hit.group.strip() else ""
-        return None if key is None or group is None else _Row(group, key, url, hit.anchor)
+        rules = self._rules
+        key, group = rules.tidy(hit.key), rules.tidy(hit.group) if hit.group.strip() else ""
+        if key is None or group is None:
+            return None
+        spelt, folded = f"|{escape(group)}|{escape(key)}", f"|{escape(rules.fold(group))}|{escape(rules.fold(key))}"
+        return _Row(escape(group), spelt, folded, url, hit.anchor)
 
     def add_failure(self, url: str, message: str) -> None:
         self._pages += 1
@@ -154,24 +149,26 @@ class RecordBuffer:
         return text.encode(errors="replace")
 
     def _records(self) -> Iterator[str]:
-        name = self._name
-        count, url, first, last = (f"{name}|{kind}|" for kind in (Kind.COUNT, Kind.URL, Kind.FIRST, Kind.LAST))
-        for (_, _, weight), row in self._rows.items():
-            if row:
-                yield row.records(count + row.fields, weight)
-                # A space sorts before every character of a URL, so the order of URLs is kept.
-                example = f"{row.url} {row.anchor}" if row.anchor else row.url
-                yield f"StringValueMin:{url}{row.fields}\t{escape(example)}\n"
-                if row.first:
-                    yield f"StringValueMin:{first}{row.fields}\t{row.first}\n"
-                    yield f"StringValueMax:{last}{row.fields}\t{row.last}\n"
-        for (group, month, rule, weight), bucket in self._origins.items():
-            if month:
-                yield bucket.records(f"{name}|{Kind.MONTH}|{group}|{month}", weight)
-            if rule:
-                yield bucket.records(f"{name}|{Kind.RULE}|{escape(rule)}", weight)
+        name, matches = self._name, 0
+        kinds = (Kind.COUNT, Kind.SPELLING, Kind.URL, Kind.FIRST, Kind.LAST)
+        count, spelling, url, first, last = (f"{name}|{kind}" for kind in kinds)
+        for (_, _, rule, weight), row in self._rows.items():
+            if row is None:
+                continue
+            matches += weight * len(row.identities)
+            yield _counting(count + row.folded, weight, row.identities)
+            if rule or row.spelt != row.folded:
+                yield _counting(f"{spelling}{row.spelt}|{escape(rule)}", weight, row.identities)
+            # A space sorts before every character of a URL, so the order of URLs is kept.
+            example = f"{row.url} {row.anchor}" if row.anchor else row.url
+            yield f"StringValueMin:{url}{row.folded}\t{escape(example)}\n"
+            if row.dates:
+                yield f"StringValueMin:{first}{row.folded}\t{min(row.dates)}\n"
+                yield f"StringValueMax:{last}{row.folded}\t{max(row.dates)}\n"
+        for (group, month, weight), identities in self._months.items():
+            yield _counting(f"{name}|{Kind.MONTH}|{group}|{month}", weight, identities)
         for note, pages in self._notes.items():
             yield f"LongValueSum:{name}|{Kind.NOTE}|{escape(note)}\t{pages}\n"
         yield from self._remarks
-        yield f"LongValueSum:{name}|{Kind.MATCHES}\t{self._matches}\n"
+        yield f"LongValueSum:{name}|{Kind.MATCHES}\t{matches}\n"
         yield f"LongValueSum:{name}|{Kind.PAGES}\t{self._pages}\n"

@@ -1,8 +1,9 @@
 """Merges facts about keys into rows, and writes them largest first, in bounded memory."""
 
 import struct
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from heapq import nlargest
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ class Table:
         self._months = LineSorter(scratch)
 
     def add(self, group: str, key: str, kind: str, value: str | float) -> None:
-        """`kind` is COUNT, URL, FIRST or LAST."""
+        """`kind` is COUNT, SPELLING, URL, FIRST or LAST."""
         row = _encode((self._fold(key), group and self._fold(group)))
         self._facts.add(b"%b\t%b" % (row, _encode((kind, key, group, value))))
 
@@ -51,8 +52,6 @@ class Table:
         section.group_timelines = self._largest_timelines()
 
     def _largest_timelines(self) -> dict[str, dict[str, int | float]]:
-        from heapq import nlargest
-
         def timeline(facts: list[Any]) -> tuple[str, dict[str, int | float]]:
             months = defaultdict[str, int | float](int)
             for _, month, count in facts:
@@ -71,28 +70,37 @@ def _grouped(lines: LineSorter) -> Iterator[list[Any]]:
 
 def _merge(facts: list[Any]) -> Row:
     row = Row("", 0)
-    counts: dict[tuple[str, str], int | float] = {}
+    spelt: dict[tuple[str, str], float] = {}
     for kind, key, group, value in facts:
         if kind == Kind.COUNT:
-            row.count += value
-            counts[key, group] = counts.get((key, group), 0) + value
+            row.key, row.group, row.count = key, group, row.count + value
+        elif kind == Kind.SPELLING:
+            spelt[key, group] = spelt.get((key, group), 0) + value
         elif kind == Kind.URL:
             row.url = min(row.url or value, value)
         elif kind == Kind.FIRST:
             row.first = min(row.first or value, value)
         else:
             row.last = max(row.last, value)
-    row.key, row.group = max(counts, key=counts.__getitem__)
-    if len(counts) > 1:
-        spellings = Counter[str]()
-        for (key, _), count in counts.items():
-            spellings[key] += round(count)
-        if len(spellings) > 1:
-            row.spellings = [key for key, _ in spellings.most_common(_MOST_SPELLINGS)]
-            row.key = row.spellings[0]
+    if spelt:
+        _choose_spelling(row, spelt)
     url, _, anchor = row.url.partition(" ")
     row.url = f"{url}#{quote(anchor, safe=':/')}" if anchor else url
     return row
+
+
+def _choose_spelling(row: Row, spelt: dict[tuple[str, str], float]) -> None:
+    """The row comes with the folded spelling, which has whatever the others leave of the count."""
+    if (rest := row.count - sum(spelt.values())) > 0:
+        spelt[row.key, row.group] = spelt.get((row.key, row.group), 0) + rest
+    row.key, row.group = max(spelt, key=spelt.__getitem__)
+    if len(spelt) > 1:
+        by_key = defaultdict[str, float](int)
+        for (key, _), count in spelt.items():
+            by_key[key] += count
+        if len(by_key) > 1:
+            row.spellings = nlargest(_MOST_SPELLINGS, by_key, key=by_key.__getitem__)
+            row.key = row.spellings[0]
 
 
 def _descending(count: float) -> bytes:

@@ -38,8 +38,11 @@ class _Tally:
             self.table.add(fields[0], fields[1], kind, int(value) * int(fields[2]))
         elif kind == Kind.MONTH:
             self.table.add_month(fields[0], fields[1], int(value) * int(fields[2]))
-        elif kind == Kind.RULE:
-            self.rules[fields[0]] += int(value) * int(fields[1])
+        elif kind == Kind.SPELLING:
+            group, key, rule, weight = fields
+            self.table.add(group, key, kind, int(value) * int(weight))
+            if rule:
+                self.rules[rule] += int(value) * int(weight)
         elif kind == Kind.NOTE:
             self.notes.setdefault(fields[0], PageNote(fields[0])).pages = int(value)
         elif kind == Kind.NOTE_URL:

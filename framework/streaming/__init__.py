@@ -3,24 +3,29 @@
 from .aggregate import BadRecord, Combiner, aggregate, reduce_sorted
 from .commands import join_command, stage_files
 from .inputs import InputFile, find_inputs
-from .job import StreamJob
+from .job import HADOOP_PROPERTY, StreamJob
 from .lines import KEY_END, RecordFormat, line_blocks, record_blocks, split_lines
 from .outputs import JobOutput
 from .sorting import external_sort
+from .splits import Split, make_splits, read_split
 
 __all__ = [
+    "HADOOP_PROPERTY",
     "KEY_END",
     "BadRecord",
     "Combiner",
     "InputFile",
     "JobOutput",
     "RecordFormat",
+    "Split",
     "StreamJob",
     "aggregate",
     "external_sort",
     "find_inputs",
     "join_command",
     "line_blocks",
+    "make_splits",
+    "read_split",
     "record_blocks",
     "reduce_sorted",
     "split_lines",

@@ -90,7 +90,8 @@ def _on_disk(pattern: str) -> Iterator[_Match]:
             yield [(file_at(path), [])]
             continue
         inside = (os.path.join(up, name) for up, _, names in os.walk(path, followlinks=True) for name in names)
-        yield [(file_at(file), os.path.relpath(file, path).split("/")) for file in inside]
+        below = ((file, os.path.relpath(file, path).split("/")) for file in inside)
+        yield [(file_at(file), parts) for file, parts in below if not any(map(_is_hidden, parts))]
 
 
 def _in_store(pattern: str, catalog: Catalog) -> Iterator[_Match]:

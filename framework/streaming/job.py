@@ -14,6 +14,7 @@ from .commands import resolve_command, shipped_files
 from .lines import RecordFormat
 
 REDUCERS = "mapreduce.job.reduces"
+HADOOP_PROPERTY = re.compile(r"(?i)(mapred|mapreduce|stream|aggregate|textinputformat|map|io|fs|dfs|yarn|hadoop)\.")
 
 # Hadoop still takes these names.
 _OLD_NAMES = {

@@ -54,7 +54,7 @@ class EmrExecutor:
     def cancel(self, job_id: str, context: Context) -> None:
         from .emr.job import EmrJob
 
-        EmrJob.named(job_id, context).cancel()
+        EmrJob.named(job_id, context).cancel(even_if_done=True)
 
     def collect(self, job_id: str, context: Context) -> Iterable[bytes]:
         from .emr.job import EmrJob

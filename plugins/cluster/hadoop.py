@@ -47,9 +47,11 @@ def run_stream(job: StreamJob, context: Context) -> None:
         output = None if _only_hadoop_reads(job.output, context) else JobOutput(job.output, context.catalog)
         if output:
             output.require_absent()
-        elif hadoop.fs("-test", "-e", job.output, check=False):
-            raise Failure(f"The output {job.output} already exists. Remove it, or choose another --output.")
-        arguments = streaming_arguments(_staged(job, context, scratch, remote))
+        else:
+            _require_absent(job.output, hadoop)
+        # Never the user's own path, so that cleaning up can remove nothing of theirs.
+        draft = f"{remote}/output" if output else f"{job.output}.{remote}"
+        arguments = streaming_arguments(replace(_staged(job, context, scratch, remote), output=draft))
         if context.cluster.dry_run:
             context.console.show(shlex.join([hadoop.program, "jar", hadoop.jar, *arguments]))
             return
@@ -59,14 +61,18 @@ def run_stream(job: StreamJob, context: Context) -> None:
             if output:
                 with output.writing() as parts:
                     parts.rmdir()
-                    hadoop.fs("-get", f"{remote}/output", str(parts))
-        except BaseException:
-            if not output:
-                hadoop.fs("-rm", "-r", "-f", job.output, check=False)
-            raise
+                    hadoop.fs("-get", draft, str(parts))
+            else:
+                _require_absent(job.output, hadoop)
+                hadoop.fs("-mv", draft, job.output)
         finally:
-            if not (scratch / remote).exists():
-                hadoop.fs("-rm", "-r", "-f", "-skipTrash", remote, check=False)
+            if not output or not (scratch / remote).exists():
+                hadoop.fs("-rm", "-r", "-f", "-skipTrash", draft, remote, check=False)
+
+
+def _require_absent(location: str, hadoop: Hadoop) -> None:
+    if hadoop.fs("-test", "-e", location, check=False):
+        raise Failure(f"The output {location} already exists. Remove it, or choose another --output.")
 
 
 def _only_hadoop_reads(location: str, context: Context) -> bool:
@@ -86,7 +92,6 @@ def _staged(job: StreamJob, context: Context, scratch: Path, remote: str) -> Str
     return replace(
         job,
         inputs=[f"{remote}/input/*", *elsewhere],
-        output=job.output if _only_hadoop_reads(job.output, context) else f"{remote}/output",
         files={name: path.as_uri() for name, path in stage_files(job.files, scratch / "files").items()},
         archives={name: Path(path).as_uri() for name, path in job.archives.items()},
     )

@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
@@ -38,11 +39,11 @@ def count_as_stream(job: CountJob, context: Context, target: Target, store: str,
 def input_layout(files: list[InputFile]) -> dict[str, InputFile]:
     """Where to copy each local input: under its own name, which a script may read, in numbered folders."""
     layout: dict[str, InputFile] = {}
+    uses = Counter[str]()
     for file in files:
-        name, folder = file.name.replace(":", "-"), 0  # Hadoop's paths cannot hold a colon
-        while f"{folder}/{name}" in layout:
-            folder += 1
-        layout[f"{folder}/{name}"] = file
+        name = file.name.replace(":", "-")  # Hadoop's paths cannot hold a colon
+        layout[f"{uses[name]}/{name}"] = file
+        uses[name] += 1
     return layout
 
 

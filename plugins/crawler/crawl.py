@@ -52,6 +52,7 @@ class _Run:
         self._width = self._site.concurrency * min(hosts, 8) + uploader.width
         self._visits: dict[asyncio.Task[None], int] = {}  # with the depth of each
         self._limit: str | None = None
+        self._gone: list[str] = []
 
     def run(self) -> None:
         ledger, frontier = self._ledger, self._frontier
@@ -75,7 +76,7 @@ class _Run:
             cause = self._limit or outcome_of(seed, frontier)
             raise Failure(f"No page could be fetched from {seed}: {cause}. The store is unchanged.")
         frontier.queue_again([State.ACTIVE])
-        ledger.end(self._limit if frontier.queued else None)
+        ledger.end(self._limit if frontier.queued else None, self._gone)
 
     async def _work(self, download: Download) -> None:
         site, frontier, scope = self._site, self._frontier, self._scope
@@ -86,8 +87,9 @@ class _Run:
         try:
             async with asyncio.timeout(site.max_time or None):
                 for url in list(frontier.memo.cookie_pages):
-                    await visitor.renew_cookies(url)
+                    await visitor.is_alive(url)  # for its cookies
                 await self._keep_visiting(visitor)
+                await self._confirm_gone(visitor)
         except TimeoutError:
             self._limit = f"reached the limit of {site.max_time:g} s (--max-time); the same command resumes it"
         finally:
@@ -112,6 +114,15 @@ class _Run:
             self._console.progress(
                 f"Crawling: {ledger.pages:,} pages, {ledger.size / 1e6:,.1f} MB, {frontier.queued:,} waiting"
             )
+
+    async def _confirm_gone(self, visitor: Visitor) -> None:
+        """Pages are taken out only if one that this round stored is still there: all of a site can turn to 404."""
+        if (gone := self._ledger.gone()) and (control := next(self._frontier.entries(), None)):
+            if not await visitor.is_alive(control.url):
+                self._frontier.queue_again([State.DEAD])
+                self._frontier.commit()
+                raise Halt(f"{control.url} was there and now is not, so the site seems to be down")
+            self._gone = gone
 
     def _has_room(self) -> bool:
         pages_left = (self._site.max_pages or sys.maxsize) - self._ledger.pages

@@ -6,6 +6,7 @@ a run, the next one finds either a finished page or a queued URL.
 
 import asyncio
 from collections import Counter
+from collections.abc import Sequence
 from time import monotonic
 
 import msgspec
@@ -105,10 +106,9 @@ class Ledger:
         self._archive.save()
         self._saved_at, self._unsaved = monotonic(), 0
 
-    def end(self, why: str | None, cut_short: bool = False) -> None:
+    def end(self, why: str | None, gone: Sequence[str] = (), cut_short: bool = False) -> None:
         """Write the manifest. `why` is None if nothing is left to fetch."""
         frontier, archive = self._frontier, self._archive
-        gone = [self.guid_for(url) for url in self._gone()]
         for guid in gone:
             archive.entries.pop(guid, None)
         archive.coverage = Coverage(
@@ -126,13 +126,25 @@ class Ledger:
         frontier.memo.finished = not why
         frontier.save_memo()
 
-    def _gone(self) -> list[str]:
-        """Pages that are dead or have moved. Many that lead to one page, such as a login, have not moved."""
-        moves = {url: to for url, to in self._frontier.details(State.MOVED) if self.stored_entry(self.guid_for(url))}
-        arrivals = Counter(moves.values())
+    def gone(self) -> list[str]:
+        """The GUIDs of stored pages that are dead, or have moved.
+
+        Many that lead to one page, such as a login, have not moved.
+        """
+        redirects = dict(self._frontier.details(State.MOVED))
+        ends = {url: _end_of(url, redirects) for url in redirects if self.stored_entry(self.guid_for(url))}
+        arrivals = Counter(ends.values())
         gone = [url for url, _ in self._frontier.details(State.DEAD)]
-        for url, target in moves.items():
-            known = self._frontier.look_up(target)
-            if arrivals[target] == 1 and known and known[0] is State.STORED:
+        for url, end in ends.items():
+            known = self._frontier.look_up(end)
+            if arrivals[end] == 1 and known and known[0] in (State.STORED, State.DEAD):
                 gone.append(url)
-        return gone
+        return [guid for guid in map(self.guid_for, gone) if guid in self._archive.entries]
+
+
+def _end_of(url: str, redirects: dict[str, str]) -> str:
+    passed = set()
+    while url in redirects and url not in passed:
+        passed.add(url)
+        url = redirects[url]
+    return url

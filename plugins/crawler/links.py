@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crawl_and_count import Page, origin_of
+from crawl_and_count import Page, folder_of, origin_of
 
 _OTHER_LINKS = (
     "area[href], frame[src], iframe[src], link[rel~=next i], link[rel~=prev i], link[rel~=previous i], "
@@ -46,7 +46,7 @@ class LinkMemory:
             self._known, self._size = {}, 0
         base = page.base_url
         rooted = self._known.setdefault(origin_of(base), set())
-        relative = self._known.setdefault(base.partition("?")[0].rpartition("/")[0] + "/", set())
+        relative = self._known.setdefault(folder_of(base), set())
         for href in [href for href in hrefs if href not in rooted and href not in relative]:
             yield href
             if href.isascii():  # the others depend on the page's encoding

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from crawl_and_count import Site, UsageError, normalise_url, origin_of, resolve_url
+from crawl_and_count import Site, UsageError, folder_of, normalise_url, origin_of, resolve_url
 
 from .filters import last_match, parse_filters
 from .traps import url_trap
@@ -30,7 +30,7 @@ class Scope:
         self._keep, self._drop = set(site.keep_params), set(site.drop_params)
         self._filters = parse_filters(site.filters)
         self._hosts = [_host_pattern(host) for host in site.hosts]
-        self._folders = [seed.partition("?")[0].rpartition("/")[0] + "/" for seed in site.seeds]
+        self._folders = [folder_of(seed) for seed in site.seeds]
         self._home = site.seeds[0] if site.seeds else ""
         self._seeds = set(site.seeds)
         self._origins = {origin_of(seed) for seed in site.seeds}
@@ -50,7 +50,7 @@ class Scope:
         if seed not in self._seeds:
             return False
         old, new = origin_of(seed), origin_of(target)
-        if target == seed + "/" and (wide := seed.rpartition("/")[0] + "/") in self._folders:
+        if target == seed + "/" and (wide := folder_of(seed)) in self._folders:
             self._folders[self._folders.index(wide)] = target
         elif old != new and is_twin(seed, target):
             self._moved = {before: new if after == old else after for before, after in self._moved.items()}

@@ -46,7 +46,9 @@ def read_sitemap(body: bytes) -> tuple[list[str], list[str], bool]:
         return lines[:_MOST_URLS], [], len(lines) <= _MOST_URLS
     found = _Locations()
     try:
-        XMLParser(target=found).feed(body)
+        parser = XMLParser(target=found)
+        parser.feed(body)
+        parser.close()
     except (ParseError, DefusedXmlException, ValueError, LookupError):
         return found.pages, found.sitemaps, False
     return found.pages, found.sitemaps, True

@@ -4,7 +4,7 @@ import re
 import time
 from collections import Counter
 
-from crawl_and_count import Page
+from crawl_and_count import Page, origin_of
 
 MOST_LINKS = 50_000
 _LONGEST_URL = 2000
@@ -15,9 +15,8 @@ _MOST_LOOKALIKES = 500
 _MOST_CALENDAR_LOOKALIKES = 50
 
 _CALENDAR = re.compile(
-    r"""(?ix) (?: [?&;][\w%-]*(?:year|month|date|day|week|cal|(?<=[?&;])ym?)[\w%-]*=
-                | (?:calend[ae]r|kalender|agenda|\bcal\b|\bevents?\b) \D* (?:\d\d?\D+)* (?=\d{4}[-/&]) )
-        (\d{4}) (?:\d\d){0,2} (?!\d)"""
+    r"""(?ix) [?&;](?:\w+[-_])?(?:year|month|date|day|week|ym?|cal)=(\d{4})(?:\d\d){0,2}(?!\d)
+      | \b(?:calend[ae]r|kalender|agenda|cal|events?)\b\D*(\d{4})[-/](?:0?[1-9]|1[0-2])(?!\d)"""
 )
 _DATE_LIKE = re.compile(r"(?<!\d)(?:19|2\d)\d\d[-/]\d\d?(?:/|-\d|$|&)")
 _DATE_WORDS = re.compile(
@@ -57,10 +56,11 @@ class Lookalikes:
 
     def trap_at(self, page: Page, parent: str | None) -> str | None:
         """Why the page's links should not be followed. Call it last: it takes scripts out of `page.dom`."""
-        calendar = _CALENDAR.search(page.url)
-        if calendar and parent and _CALENDAR.search(parent) and not _is_plausible_year(int(calendar[1])):
+        address = page.url[len(origin_of(page.url)) :]
+        calendar = _CALENDAR.search(address)
+        if calendar and parent and _CALENDAR.search(parent) and _has_run_off(int(calendar[1] or calendar[2])):
             return "trap: an endless calendar"
-        is_dated = bool(calendar or _DATE_LIKE.search(page.url))
+        is_dated = bool(calendar or _DATE_LIKE.search(address))
         text = page.dom.remove("script, style").text.encode(errors="replace")
         likeness = hash(
             (_DATE_WORDS.sub(b"", text) if is_dated and len(text) < 8000 else text).translate(None, _VOLATILE)
@@ -80,5 +80,6 @@ class Lookalikes:
         return f"trap: over {_MOST_LOOKALIKES} pages that say nothing new" if seen > _MOST_LOOKALIKES else None
 
 
-def _is_plausible_year(year: int) -> bool:
-    return 1900 <= year <= time.gmtime().tm_year + 10
+def _has_run_off(year: int) -> bool:
+    """A calendar passes through these years on its way out. A number far beyond them is no year."""
+    return 1895 <= year < 1900 or 10 < year - time.gmtime().tm_year <= 15

@@ -64,18 +64,22 @@ class Visitor:
                 self.frontier.settle(url, state, detail)
         self.frontier.commit()
 
-    async def renew_cookies(self, url: str) -> None:
-        """Visit a page again only for the cookies that it sets."""
+    async def is_alive(self, url: str) -> bool:
+        """Ask for a page again, without storing it."""
         for _ in range(_MOST_REDIRECTS):
             try:
                 if self.scope.refusal(self.scope.normalise(url)) or not await self.robots.allows(url):
-                    return
+                    break
             except RobotsUnreachable:
-                return
-            reply = await self.fetcher.get_page(url, {})
+                break
+            known = self.ledger.stored_entry(self.ledger.guid_for(url))
+            reply = await self.fetcher.get_page(
+                url, {} if url in self.frontier.memo.cookie_pages else _validators(known)
+            )
             if reply.status not in _REDIRECTS:
-                return
+                return reply.status in (200, 304)
             url = resolve_url(url, reply.header("Location")) or ""
+        return False
 
     def _remember_cookie_page(self, url: str) -> None:
         pages = self.frontier.memo.cookie_pages
@@ -138,7 +142,7 @@ class Visitor:
             await self._keep(job, entry, await self.ledger.stored_page(known), reply, is_new=False)
         elif reply.error or reply.status not in (200, 203, 204):
             self.frontier.settle(job.url, _REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
-        elif job.is_sitemap:
+        elif job.is_sitemap and not (looks_like_html(reply.body) and not self.scope.refusal(job.url)):
             try:
                 self.frontier.settle(job.url, *self.discovery.follow_sitemap(reply.body, job))
             except BadBody as error:

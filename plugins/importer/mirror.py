@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
-from crawl_and_count import MAX_PAGE_BYTES, Outcome, Page, origin_of
+from crawl_and_count import MAX_PAGE_BYTES, Outcome, Page, folder_of, origin_of
 
 from ..bodies import too_large
 from ..sniffing import SNIFFED_BYTES, looks_like_html
@@ -40,11 +40,20 @@ class Mirror:
                 yield Missed(Outcome.FAILED, f"cannot be read: {error.strerror}", name)
 
     def _files(self) -> Iterator[Path]:
+        """A folder that cannot be listed is given as a file, so that reading it reports why."""
         if not self._path.is_dir():
             yield self._path
-        for folder, folders, files in os.walk(self._path):
+            return
+        unreadable: list[OSError] = []
+        visited = set()
+        for folder, folders, files in os.walk(self._path, onerror=unreadable.append, followlinks=True):
+            if (real := os.path.realpath(folder)) in visited:
+                folders.clear()
+                continue
+            visited.add(real)
             folders[:] = sorted(set(folders).difference(_IGNORED_FOLDERS))
             yield from filter(Path.is_file, (Path(folder, name) for name in sorted(files)))
+        yield from (Path(error.filename) for error in unreadable)
 
     def _read(self, path: Path, name: str) -> Iterator[Found | Missed]:
         with path.open("rb") as file:
@@ -89,7 +98,7 @@ class Mirror:
                 if stamp:
                     parts = self._whole(stamp[1].decode(errors="replace")).partition("?")[0].split("/")
                     return "/".join(parts[: max(3, len(parts) - len(path.relative_to(self._root).parts))]) + "/"
-        return self._seed.partition("?")[0].rpartition("/")[0] + "/" if self._seed else "file:///"
+        return folder_of(self._seed) if self._seed else "file:///"
 
 
 def _address(parts: tuple[str, ...]) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import redirect_stderr
@@ -18,6 +19,9 @@ from ..bodies import BadBody, decompress, too_large
 from ..sniffing import looks_like_html, read_content_type
 from .found import Found, Missed
 
+_FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+(;.*)?\r\n")
+_LAST_CHUNK = re.compile(rb"(^|\n)0+(;.*)?\r\n")
+
 
 def is_warc(start: bytes) -> bool:
     return start.startswith(b"WARC/") or (start.startswith(b"\x1f\x8b") and _unzipped(start).startswith(b"WARC/"))
@@ -33,12 +37,15 @@ def _unzipped(start: bytes) -> bytes:
 def read_warc(path: Path, start: bytes) -> Iterator[Found | Missed]:
     # Unzipped here, since warcio refuses a file that was gzipped whole, and is silent when one is cut short.
     with gzip.open(path) if start.startswith(b"\x1f\x8b") else path.open("rb") as file:
-        records = WARCIterator(_Strict(file))
+        source = _Strict(file)
+        records = WARCIterator(source)
         try:
             while True:
                 with redirect_stderr(io.StringIO()):  # warcio prints what it finds odd
                     record = next(records, None)
                 if record is None:
+                    if not source.tail.endswith((b"\r\n\r\n", b"\n\n")):
+                        raise _CutShort
                     return
                 if record.rec_type in ("response", "resource") and (found := _page_in(record)):
                     yield found
@@ -56,12 +63,15 @@ class _Strict:
     def __init__(self, file: Any) -> None:
         self._file = file
         self.tell = file.tell
+        self.tail = b""
 
     def read(self, size: int = -1) -> bytes:
         try:
-            return bytes(self._file.read1(size))
+            data = bytes(self._file.read1(size))
         except EOFError:
             raise _CutShort from None
+        self.tail = (self.tail + data[-4:])[-4:]
+        return data
 
 
 def _page_in(record: Any) -> Found | Missed | None:
@@ -80,6 +90,8 @@ def _page_in(record: Any) -> Found | Missed | None:
         if getattr(record.raw_stream, "limit", 0) or record.rec_headers.get_header("WARC-Truncated"):
             raise BadBody("its record is cut short")
         if http and "chunked" in (http.get_header("Transfer-Encoding") or "").lower():
+            if _FIRST_CHUNK.match(body) and not _LAST_CHUNK.search(body[-1000:]):
+                raise BadBody("its record is cut short")
             body = ChunkedDataReader(io.BytesIO(body)).read()
         # Some recorders store the plain page and keep the header.
         if http and not looks_like_html(body):

@@ -10,8 +10,11 @@ from crawl_and_count.streaming import (
     KEY_END,
     Combiner,
     JobOutput,
+    Split,
     StreamJob,
     find_inputs,
+    make_splits,
+    read_split,
     record_blocks,
     reduce_sorted,
     split_lines,
@@ -19,9 +22,8 @@ from crawl_and_count.streaming import (
 
 from .scripts import Counters, Scripts, Stderr
 from .shuffle import Shuffle
-from .splits import Split, make_splits, read_split
 from .support import refuse_unsupported
-from .workers import run_tasks
+from .workers import core_count, run_tasks
 
 _MOST_COUNTERS = 110  # of Hadoop's 120, since it needs some itself
 
@@ -31,7 +33,7 @@ def run_stream(job: StreamJob, context: Context) -> None:
     shuffle, output = Shuffle(job), JobOutput(job.output, context.catalog)
     output.require_absent()
     splits = make_splits(
-        find_inputs(job, context.catalog), job.number("mapreduce.input.fileinputformat.split.minsize", 0)
+        find_inputs(job, context.catalog), core_count(), job.number("mapreduce.input.fileinputformat.split.minsize", 0)
     )
     counters, warning = Counters(), ""
     with output.writing() as parts:

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from crawl_and_count import UsageError
-from crawl_and_count.streaming import StreamJob
+from crawl_and_count.streaming import HADOOP_PROPERTY, StreamJob
 
 _HONOURED = (
     "stream.map.output.field.separator",
@@ -28,7 +28,6 @@ _HONOURED = (
 )
 # These name a job or size its containers. They change no output, and are passed on as variables.
 _FOR_CLUSTERS = re.compile(r"mapreduce\.(job\.(name|queuename|priority)|(map|reduce)\.(memory\.mb|speculative))")
-HADOOP_PROPERTY = re.compile(r"(?i)(mapred|mapreduce|stream|aggregate|textinputformat|map|io|fs|dfs|yarn|hadoop)\.")
 _CHOICES = {
     "stream.reduce.output": "text|keyonlytext",
     "mapreduce.job.output.key.comparator.class": (

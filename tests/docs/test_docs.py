@@ -46,7 +46,8 @@ def test_the_site_file_reference_has_every_key_and_its_examples_work(cli):
     text = (ROOT / "docs" / "site-files.md").read_text()
     assert [key for key in Site.__struct_fields__ if f"`{key}`" not in text] == []
     site = str(cli.write("a.toml", "".join(code for _, code in blocks("site-files.md"))))
-    html = '<section><h2>Pans</h2><div class="review" data-id="1"><span class="comment_author vcard"><b class="author">Ann</b></span>'
+    html = '<section><h2>Pans</h2><div class="review" data-id="1">'
+    html += '<span class="comment_author vcard"><b class="author">Ann</b></span>'
     assert count("reviewers", html, html, site=site) == {"Ann": 1}
     assert count("classic", html, html, site=site) == {"Ann": 2}
 

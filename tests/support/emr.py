@@ -149,6 +149,7 @@ class Emr(ThreadingHTTPServer):
         return {"Steps": [self.DescribeStep(ClusterId, step)["Step"] for step in reversed(ours)]}
 
     def DescribeStep(self, ClusterId, StepId):
+        self._cluster(ClusterId)
         return {"Step": {field: self.steps[StepId][field] for field in ("Id", "Name", "Status")}}
 
     def CancelSteps(self, ClusterId, StepIds):

@@ -54,7 +54,7 @@ class EmrJob:
     def start(self, request: dict[str, Any]) -> None:
         record, emr = self.record, self._aws.emr_once
         for tried in range(1, _LAUNCH_TRIES + 1):
-            record.sent = time.time()
+            record.sent, record.resent = time.time(), tried > 1
             record.save()  # first, so that no crash can leave a cluster that nobody knows of
             try:
                 with calling("start the job"):
@@ -91,11 +91,7 @@ class EmrJob:
         """Look up by name whichever ids the record lacks. False if EMR knows no such job."""
         record, emr = self.record, self._aws.emr
         with calling("look for the job"):
-            if not record.cluster_id:
-                since = datetime.fromtimestamp(record.sent - 86400, UTC)  # generous, since clocks differ
-                pages = emr.get_paginator("list_clusters").paginate(CreatedAfter=since)
-                ids = (each["Id"] for page in pages for each in page["Clusters"] if each["Name"] == record.id)
-                record.cluster_id = next(ids, "")
+            record.cluster_id = record.cluster_id or next(self._clusters_of_its_name(), "")
             if record.cluster_id and not record.step_id:
                 steps = emr.get_paginator("list_steps").paginate(ClusterId=record.cluster_id)
                 record.step_id = next(
@@ -103,6 +99,19 @@ class EmrJob:
                 )
         record.save()
         return bool(record.cluster_id if record.owns_cluster else record.step_id)
+
+    def _clusters_of_its_name(self) -> Iterator[str]:
+        since = datetime.fromtimestamp(self.record.sent - 86400, UTC)  # generous, since clocks differ
+        pages = self._aws.emr.get_paginator("list_clusters").paginate(CreatedAfter=since)
+        return (each["Id"] for page in pages for each in page["Clusters"] if each["Name"] == self.record.id)
+
+    def _end_twins(self) -> None:
+        """A throttled request may show its cluster only after it has been sent again."""
+        if self.record.resent and self.record.owns_cluster:
+            with calling("end a second cluster of this job"):
+                if twins := set(self._clusters_of_its_name()) - {self.record.cluster_id}:
+                    self._aws.emr.terminate_job_flows(JobFlowIds=sorted(twins))
+                    self.record.resent = False
 
     def was_started(self) -> bool:
         """For a job that an earlier command left behind."""
@@ -134,7 +143,10 @@ class EmrJob:
     def status(self) -> JobStatus:
         record = self.record
         if not record.closed and record.state not in _ENDED:
-            self._refresh()
+            try:
+                self._refresh()
+            except AwsError as error:
+                self._console.say(f"Warning: the state of {record.id} is the last one known. {error}")
         submitted = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(record.sent))
         state = "COLLECTED" if record.closed and record.state == "COMPLETED" else record.state
         return JobStatus(record.id, f"{record.title} {record.cluster_id}", submitted, state, record.ticket)
@@ -158,6 +170,7 @@ class EmrJob:
         record, reached, shown = self.record, time.monotonic(), ""
         for pause in _pauses():
             try:
+                self._end_twins()
                 details = self._refresh()
                 if record.state in _ENDED:
                     return details
@@ -170,6 +183,11 @@ class EmrJob:
                 if (line := f"Cluster {record.cluster_id}: {cluster}. Step: {record.state}.") != shown:
                     self._console.say(shown := line)
             except AwsError as error:
+                if error.code == "InvalidRequestException":
+                    raise Failure(
+                        f"{error}\nEMR does not know the job. Check AWS_PROFILE, or forget the job with "
+                        f"`crawl-and-count jobs cancel {record.id}`."
+                    ) from None
                 if error.is_refusal or time.monotonic() - reached > _SECONDS_OUT_OF_REACH:
                     raise Failure(
                         f"{error}\nThe job goes on within its time limit. The same command reattaches."
@@ -211,26 +229,40 @@ class EmrJob:
             except AwsError as error:
                 self._console.say(f"Warning: {error}\nIt should end by itself. Check it in the EMR console.")
 
-    def cancel(self) -> None:
-        record = self.record
+    def cancel(self, even_if_done: bool) -> None:
+        record, say = self.record, self._console.say
         if record.closed:
-            return self._console.say(f"The job {record.id} has ended already.")
-        if not record.step_id and not self._locate() and not self._appears(looks=3):
-            return self._console.say(self._unknown_fate())
-        with suppress(AwsError):
+            return say(f"The job {record.id} has ended already.")
+        try:
+            if not record.step_id and not self._locate() and not self._appears(looks=3):
+                return say(self._unknown_fate())
             self._refresh()
+        except AwsError as error:
+            if error.code == "InvalidRequestException":
+                self._close("UNKNOWN")
+                return say(f"EMR does not know {record.id} in this account, so it is forgotten here.")
         if record.state == "COMPLETED":
             self._end_cluster()
-            return self._console.say(f"The job is done already. Next: crawl-and-count jobs collect {record.id}")
-        with calling(f"cancel {record.id} on {record.cluster_id}; try `crawl-and-count jobs cancel {record.id}`"):
-            if record.owns_cluster:
-                self._aws.emr.terminate_job_flows(JobFlowIds=[record.cluster_id])
-            elif record.state not in _ENDED:
-                self._aws.emr.cancel_steps(ClusterId=record.cluster_id, StepIds=[record.step_id])
+            if even_if_done:
+                self._close("DISCARDED")
+                return say(f"The job was done, and will not be collected. Its output stays in {record.output}")
+            return say(f"The job is done already. Next: crawl-and-count jobs collect {record.id}")
+        self._stop()
         self._discard_output()
         self._close("CANCELLED")
         fate = "is being terminated" if record.owns_cluster else "is left running"
-        return self._console.say(f"Cancelled {record.id}. The cluster {record.cluster_id} {fate}.")
+        return say(f"Cancelled {record.id}. The cluster {record.cluster_id} {fate}.")
+
+    def _stop(self) -> None:
+        record, emr = self.record, self._aws.emr
+        with calling(f"cancel {record.id} on {record.cluster_id}; try `crawl-and-count jobs cancel {record.id}`"):
+            if record.owns_cluster:
+                emr.terminate_job_flows(JobFlowIds=[record.cluster_id])
+                self._end_twins()
+            elif record.state not in _ENDED:
+                reply = emr.cancel_steps(ClusterId=record.cluster_id, StepIds=[record.step_id])
+                for refused in (each for each in reply.get("CancelStepsInfoList", ()) if each["Status"] == "FAILED"):
+                    raise Failure(f"EMR did not cancel {record.id}: {refused.get('Reason')}. Its time limit holds.")
 
     def _discard_output(self) -> None:
         """So that it does not block the next run. A whole output is somebody's result, and stays."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import shutil
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,6 +76,9 @@ class Plan:
         return f"{self.options.staging}/jobs/{self.name}"
 
     def request(self, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
+        """Its time limit runs from now. Made again, it differs in nothing else."""
+        self.uploads.clear()
+        shutil.rmtree(self.scratch / "staged", ignore_errors=True)
         step = self._step(job, local_inputs)
         if self.options.cluster_id:
             return {"JobFlowId": self.options.cluster_id, "Steps": [step | {"ActionOnFailure": "CONTINUE"}]}
@@ -91,7 +95,9 @@ class Plan:
         def limited(command: list[str]) -> list[str]:
             return command and ["sh", "time-limit.sh", deadline, *command]
 
-        files = stage_files(job.files | {"time-limit.sh": str(_HERE / "time-limit.sh")}, self.scratch / "files")
+        files = stage_files(
+            job.files | {"time-limit.sh": str(_HERE / "time-limit.sh")}, self.scratch / "staged" / "files"
+        )
         staged = replace(
             job,
             inputs=[
@@ -147,7 +153,9 @@ class Plan:
         if not script.startswith("s3://"):
             if not Path(script).is_file():
                 raise UsageError(f"--bootstrap: there is no file at {script}.")
-            script = self._upload(stage_files({name: script}, self.scratch / f"bootstrap-{len(self.uploads)}")[name])
+            script = self._upload(
+                stage_files({name: script}, self.scratch / "staged" / f"bootstrap-{len(self.uploads)}")[name]
+            )
         return {"Name": name[:256], "ScriptBootstrapAction": {"Path": script, "Args": arguments}}
 
     def announcement(self, region: str) -> str:

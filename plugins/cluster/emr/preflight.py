@@ -9,10 +9,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from crawl_and_count import ClusterOptions, Console, Context, Failure, UsageError, suggest
-from crawl_and_count.streaming import InputFile, StreamJob
+from crawl_and_count.streaming import HADOOP_PROPERTY, InputFile, Split, StreamJob, read_split
 
-from ...local.splits import Split, read_split
-from ...local.support import HADOOP_PROPERTY
 from .api import Aws, AwsError, calling
 
 _ALIVE = ("STARTING", "BOOTSTRAPPING", "RUNNING", "WAITING")

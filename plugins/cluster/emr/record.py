@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
 
-from crawl_and_count import Failure
+from crawl_and_count import exclusive
 
 
 def _folder() -> Path:
@@ -25,8 +24,9 @@ def _folder() -> Path:
 class JobRecord(Struct, kw_only=True):
     id: str  # also the name of its step, and of its cluster if we start one
     title: str
-    fingerprint: str  # the same for the same command on the same input
-    region: str
+    command: str  # a digest of where its results go
+    code: str  # a digest of what it runs
+    region: str = ""
     output: str = ""  # on S3
     deliver_to: str = ""  # where a `stream` job's output goes, if that is not S3
     ticket: dict[str, str] = field(default_factory=dict)
@@ -35,6 +35,7 @@ class JobRecord(Struct, kw_only=True):
     step_id: str = ""
     log_uri: str = ""
     sent: float = 0  # when the request that starts it was last sent
+    resent: bool = False  # after a refusal that may not have been one
     state: str = "SUBMITTING"
     closed: bool = False  # its result or its failure has reached the user
 
@@ -55,12 +56,8 @@ class JobRecord(Struct, kw_only=True):
                 yield msgspec.json.decode(path.read_bytes(), type=cls)
 
 
-@contextmanager
-def submitting(fingerprint: str) -> Iterator[None]:
+def submitting(command: str) -> AbstractContextManager[None]:
     """Keeps two copies of one command from both starting a cluster."""
-    with (_folder() / f".{fingerprint}.lock").open("w") as lock:
-        try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise Failure("Another command is submitting this same job. See `crawl-and-count jobs`.") from None
-        yield
+    return exclusive(
+        _folder() / f".{command}.lock", "Another command is submitting this job. See `crawl-and-count jobs`."
+    )

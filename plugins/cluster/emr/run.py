@@ -3,14 +3,15 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from crawl_and_count import Archive, ClusterOptions, Context, CountJob, Store
+from crawl_and_count import Archive, ClusterOptions, Context, CountJob, Failure, Store
 from crawl_and_count.bundling import Target
 from crawl_and_count.streaming import InputFile, JobOutput, StreamJob, find_inputs
 
@@ -45,10 +46,30 @@ def run_count(job: CountJob, context: Context) -> Iterator[bytes]:
             lambda: None if is_on_s3 else _copy_pages(job, store, context),
         )
 
-    # Not the fetch times, since the main command refreshes the crawl before it gets here.
-    pages = sorted((entry.guid, entry.digest) for entry in job.entries)
-    identity = (job.ticket["out"], job.ticket["extract"], job.site.for_counting(), pages)
-    yield from _run(f"count {job.site.name}", identity, options, context, prepare, ticket=job.ticket)
+    # The pages are no part of either digest, since the main command refreshes them before it gets here.
+    record = JobRecord(
+        id=JobRecord.new_id(),
+        title=f"count {job.site.name}",
+        command=_digest(job.ticket["out"]),
+        code=_digest(job.ticket["extract"], job.site.for_counting(), files=_own_code(context)),
+        ticket=job.ticket,
+    )
+    if not (finished := _run(record, options, context, prepare)):
+        return iter(())
+    job.ticket.update(finished.record.ticket)  # a job that was left behind counted the pages of its day
+    return finished.collect()
+
+
+def _own_code(context: Context) -> list[str]:
+    return sorted({provider.target for _, provider in context.catalog.extractors if provider.local})
+
+
+def _digest(*values: object, files: Iterable[str] = ()) -> str:
+    digest = hashlib.sha256(msgspec.json.encode(values))
+    for path in files:
+        with open(path, "rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:24]
 
 
 def run_stream(job: StreamJob, context: Context) -> None:
@@ -62,62 +83,69 @@ def run_stream(job: StreamJob, context: Context) -> None:
         stream = job if is_on_s3 else replace(job, output=f"{plan.folder}/output")
         return stream, [file for file in files if file.is_local], lambda: None
 
-    list(_run(f"stream {job.output}", job, options, context, prepare, deliver_to="" if is_on_s3 else job.output))
+    record = JobRecord(
+        id=JobRecord.new_id(),
+        title=f"stream {job.output}",
+        command=_digest(job.output),
+        code=_digest(job, files=[*job.files.values(), *job.archives.values()]),
+        deliver_to="" if is_on_s3 else job.output,
+    )
+    if finished := _run(record, options, context, prepare):
+        list(finished.collect())
 
 
-def _run(
-    title: str,
-    identity: object,
-    options: ClusterOptions,
-    context: Context,
-    prepare: _Prepare,
-    ticket: dict[str, str] | None = None,
-    deliver_to: str = "",
-) -> Iterator[bytes]:
-    aws, console = Aws(), context.console
-    fingerprint = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:24]
+def _run(record: JobRecord, options: ClusterOptions, context: Context, prepare: _Prepare) -> EmrJob | None:
+    """The job once it has succeeded, or None for a dry run."""
     job = None
     try:
-        with submitting(fingerprint):
-            if not options.dry_run and (job := _left_behind(fingerprint, context)):
-                console.say(f"Reattaching to {job.record.id}, which an earlier command started.")
-            else:
-                with tempfile.TemporaryDirectory(prefix="crawl-and-count-") as scratch:
-                    plan = Plan(JobRecord.new_id(), preflight.check_cluster(aws, options, context), Path(scratch))
-                    stream, local_inputs, upload_rest = prepare(plan)
-                    stream.environment.setdefault("AWS_DEFAULT_REGION", aws.region)
-                    request = plan.request(stream, local_inputs)
-                    console.say(f"{'Would start' if options.dry_run else 'Starting'} {plan.announcement(aws.region)}")
-                    if options.dry_run:
-                        return console.show(json.dumps(request, indent=2))
-                    upload_rest()
-                    _upload(plan, context)
-                record = JobRecord(
-                    id=plan.name,
-                    title=title,
-                    fingerprint=fingerprint,
-                    region=aws.region,
-                    output=stream.output,
-                    deliver_to=deliver_to,
-                    ticket=ticket or {},
-                    owns_cluster=not options.cluster_id,
-                    cluster_id=options.cluster_id or "",
-                    log_uri=plan.options.log_uri or "",
-                )
+        with submitting(record.command):
+            job = None if options.dry_run else _left_behind(record, context)
+            if not job:
+                if not (request := _ready_request(record, options, context, prepare)):
+                    return None
                 job = EmrJob(record, context)
                 job.start(request)
-                console.say(f"Started {record.id}. Ctrl-C cancels it. If this command dies, run it again to reattach.")
+                context.console.say(f"Started {record.id}. Ctrl-C cancels it; if this command dies, run it again.")
         job.wait()
     except KeyboardInterrupt:
         if job:
-            job.cancel()
+            job.cancel(even_if_done=False)
         raise
-    yield from job.collect()
+    return job
 
 
-def _left_behind(fingerprint: str, context: Context) -> EmrJob | None:
-    open_records = (record for record in JobRecord.all() if record.fingerprint == fingerprint and not record.closed)
-    return next((job for record in open_records if (job := EmrJob(record, context)).was_started()), None)
+def _ready_request(
+    record: JobRecord, options: ClusterOptions, context: Context, prepare: _Prepare
+) -> dict[str, Any] | None:
+    """Check, announce and upload, and complete the record. A dry run prints the request instead."""
+    aws = Aws()
+    with tempfile.TemporaryDirectory(prefix="crawl-and-count-") as scratch:
+        plan = Plan(record.id, preflight.check_cluster(aws, options, context), Path(scratch))
+        stream, local_inputs, upload_rest = prepare(plan)
+        stream.environment.setdefault("AWS_DEFAULT_REGION", aws.region)
+        request = plan.request(stream, local_inputs)
+        context.console.say(f"{'Would start' if options.dry_run else 'Starting'} {plan.announcement(aws.region)}")
+        if options.dry_run:
+            context.console.show(json.dumps(request, indent=2))
+            return None
+        upload_rest()
+        _upload(plan, context)
+        record.region, record.output, record.log_uri = aws.region, stream.output, plan.options.log_uri or ""
+        record.cluster_id, record.owns_cluster = options.cluster_id or "", not options.cluster_id
+        return plan.request(stream, local_inputs)  # again, so that uploading does not use up the time limit
+
+
+def _left_behind(wanted: JobRecord, context: Context) -> EmrJob | None:
+    for record in JobRecord.all():
+        if record.command == wanted.command and not record.closed and (job := EmrJob(record, context)).was_started():
+            if record.code != wanted.code:
+                raise Failure(
+                    f"The job {record.id} is still open for this output, with other scripts or settings. First run "
+                    f"`crawl-and-count jobs collect {record.id}` or `crawl-and-count jobs cancel {record.id}`."
+                )
+            context.console.say(f"Reattaching to {record.id}, which reads the input as it was when it started.")
+            return job
+    return None
 
 
 def _upload(plan: Plan, context: Context) -> None:

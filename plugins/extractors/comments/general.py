@@ -12,8 +12,8 @@ from crawl_and_count import Hit, Page, read_dates
 
 from . import clues
 from .blocks import Block, read_blocks, surroundings
-from .outline import Box, Outline
 from .comment import Comment, elements, identify_by_content, is_site_wide, site_scope
+from .outline import Box, Outline
 
 if TYPE_CHECKING:
     from turbohtml import Element

@@ -50,12 +50,12 @@ def test_it_runs_on_a_bare_python_with_the_sites_code_and_what_that_imports(cli,
     shutil.rmtree(cli.folder / "sites")
     mapped = run_bare(bundle)
     assert mapped.returncode == 0, mapped.stderr
-    assert b"LongValueSum:classic|count||Ann|1\t1\n" in mapped.stdout
+    assert b"LongValueSum:classic|count||ann|1\t1\n" in mapped.stdout
     assert b"reporter:status:" in mapped.stderr
     assert b"noise" in mapped.stderr
     reduced = cli("aggregate", stdin=mapped.stdout)
-    assert "titles|count||BOB|1\t1\n" in reduced
-    assert "comment-authors|count||Cy|1\t1\n" in reduced
+    assert "titles|count||bob|1\t1\n" in reduced
+    assert "comment-authors|count||cy|1\t1\n" in reduced
     assert len(list((bundle / "input").iterdir())) == 2
     assert not {"scrapy", "twisted", "botocore"} & {path.name for path in (bundle / "lib").iterdir()}
     assert "token-77" not in (bundle / "job.json").read_text()
@@ -96,3 +96,12 @@ def test_compiled_packages_are_fetched_for_the_nodes_python_and_cpu(cli):
     assert (lib / "turbohtml" / "built-for").read_text() == cpu
     assert (lib / "pluggy" / "__init__.py").exists()
     assert not list(lib.rglob("*.so"))
+
+
+def test_a_cookie_file_in_a_folder_of_the_sites_code_stays_out(cli, bundle):
+    (cli.folder / "sites" / "helper.py").unlink()
+    cli.write("sites/helper/__init__.py", "shout = str.upper")
+    cli.write("sites/helper/cookies.txt", "a.test\tFALSE\t/\tFALSE\t0\tsession\tmember-42")
+    cli.write("sites/blog.toml", f'cookies = "helper/cookies.txt"\n{CLASSIC}')
+    cli("bundle", "blog", "--out", cli.out)
+    assert [path.name for path in (bundle / "site_code" / "helper").iterdir()] == ["__init__.py"]

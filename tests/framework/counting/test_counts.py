@@ -90,3 +90,7 @@ def test_a_regex_that_never_finishes_is_stopped_and_reported(cli):
     said = cli.count_files("blog", {"quick.html": "<p>aa!", "slow.html": "<p>" + "a" * 80}, code=3)
     assert "slow.html: the extractor slow failed: stopped after 10 s" in said
     assert cli.counts("slow") == {"aa": 1}
+
+
+def test_one_comment_under_two_spellings_counts_once():
+    assert sum(count("comment-authors", comment("Bob", 7), comment("BOB", 7), comment("bob", 7)).values()) == 1

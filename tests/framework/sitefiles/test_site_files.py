@@ -22,9 +22,11 @@ def site_file(cli):
     "rule",
     [
         'item = ".review"\nkey = "b"\nid = "@data-n"\ngroup = "i"\ndate = "time@datetime"',
-        'item = "//div[@class=\'review\']"\nkey = "./b"\nid = "@data-n"\ngroup = "xpath:i/text()"\ndate = "./time/@datetime"',
+        'item = "//div[@class=\'review\']"\nkey = "./b"\nid = "@data-n"\n'
+        'group = "xpath:i/text()"\ndate = "./time/@datetime"',
         'item = ".review"\nkey = ":scope > b::text"\nid = "::attr(data-n)"\ngroup = "i"\ndate = "time::attr(datetime)"',
-        """regex = 'n="(?<id>\\d)"><b>(?P<key>.*?)</b><i>(\\w+)</i>(?:<time datetime="(?P<date>.*?)")?'\ngroup = "3\"""",
+        """regex = 'n="(?<id>\\d)"><b>(?P<key>.*?)</b><i>(\\w+)</i>(?:<time datetime="(?P<date>.*?)")?'
+        group = "3\"""",
     ],
 )
 def test_css_xpath_and_regex_find_the_same(site_file, rule):

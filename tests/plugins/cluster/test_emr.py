@@ -39,7 +39,7 @@ def started(cli, emr, *arguments):
     """The command, once it is polling a job that the stand-in holds back."""
     emr.go.clear()
     process = cli.start(*arguments)
-    wait_until(lambda: emr.requests("DescribeCluster") and emr.requests("DescribeStep") or process.poll() is not None)
+    wait_until(lambda: (emr.requests("DescribeCluster") and emr.requests("DescribeStep")) or process.poll() is not None)
     return process
 
 
@@ -191,3 +191,35 @@ def test_jobs_lists_watches_collects_and_cancels(cli, emr, bucket, job):
     cli("count", "demo", "--out", cli.out)
     assert collected == cli.rows() != []
     assert emr.states() == ["TERMINATED"] * 2
+
+
+def test_the_main_command_reattaches_although_the_site_has_changed(cli, emr, bucket, site):
+    expected = site.blog(2)
+    command = [site.url, "--out", cli.out, "--delay", "0", "--executor", "emr", "--staging", bucket.url]
+    process = started(cli, emr, *command)
+    process.kill()
+    process.communicate()
+    site.blog(3)
+    emr.go.set()
+    assert "Reattaching" in cli(*command)
+    assert cli.counts() == expected
+    assert len(emr.clusters) == 1
+
+
+def test_a_changed_script_does_not_get_the_old_jobs_output(cli, emr, job):
+    process = started(cli, emr, *job)
+    process.kill()
+    process.communicate()
+    cli.write("words.sh", WORDS + "# changed")
+    assert "jobs cancel" in cli(*job, code=1)
+    assert len(emr.clusters) == 1
+
+
+def test_a_job_that_emr_has_forgotten_blocks_nothing(cli, emr, job):
+    process = started(cli, emr, *job)
+    process.kill()
+    process.communicate()
+    emr.clusters.clear()
+    listed = cli("jobs")
+    assert "last one known" in listed
+    assert "forgotten" in cli("jobs", "cancel", listed.split()[0])

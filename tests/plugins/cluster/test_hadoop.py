@@ -174,3 +174,21 @@ def test_on_yarn_and_hdfs_a_task_that_fails_once_changes_no_count(cli, yarn):
     local = cli.rows()
     assert "_m_000000_0 failed" in cli("count", *job, *SEVERAL_TASKS, "90")
     assert cli.rows() == local
+
+    settings = ElementTree.parse(cli.folder / "cluster" / "core-site.xml")
+    output = settings.findtext("property[name='fs.defaultFS']/value") + "/copied"
+    copy = (
+        "stream",
+        "--input",
+        "sites",
+        "--output",
+        output,
+        "--mapper",
+        "cat",
+        "--reducer",
+        "NONE",
+        "--executor",
+        "hadoop",
+    )
+    cli(*copy)
+    assert "already exists" in cli(*copy, code=1)

@@ -171,7 +171,7 @@ def test_a_trap_ends_and_is_reported_with_an_example(cli, site, trap):
     assert any(reason.startswith("trap") and examples for reason, examples in cli.reasons("skipped").items())
 
 
-@pytest.mark.parametrize("path", ["/?page={}", "/archive/{}-01/"])
+@pytest.mark.parametrize("path", ["/?page={}", "/archive/{}-01/", "/event/{}/"])
 def test_a_long_honest_chain_is_not_cut(cli, site, path):
     for number in range(1000, 1700):
         site.pages[path.format(number)] = page(links=[path.format(number + 1)], body=comment("Ann", number))
@@ -184,4 +184,13 @@ def test_deep_nesting_is_handled(cli, site):
     site.pages["/"] = page("Ann", links=["/deep"])
     site.pages["/deep"] = "<div class=user>Bob 12:30" * 100_000
     cli.crawl(site.url, "--extract", "comment-authors,words,link-texts")
+    assert cli.counts() == {"Ann": 1}
+
+
+def test_a_sitemap_that_is_a_page_is_crawled_as_one(cli, site):
+    site.pages = {"/robots.txt": "Sitemap: /map.html", "/": page(links=["/map.html"]), "/a": page("Ann")}
+    site.pages["/map.html"] = Answer(
+        page(links=["/a"]), headers={"Content-Type": "text/html; charset*0*=a; charset*=b"}
+    )
+    cli.crawl(site.url)
     assert cli.counts() == {"Ann": 1}

@@ -70,3 +70,25 @@ def test_a_crawl_never_replaces_an_imported_page(cli, site):
     site.pages["/"] = page("Ann", links=["/gone.html"])
     cli.crawl(site.url)
     assert set(cli.counts()) == {"Deleted since", "Gone", "Ann"}
+
+
+def test_a_site_that_turns_to_404_in_mid_refresh_loses_no_page(cli, site):
+    expected = site.blog(30)
+    cli.crawl(site.url)
+    healthy, site.pages = site.pages, {}
+    site.visits.clear()
+    site.otherwise = lambda visit: healthy[visit.path] if len(site.paths) < 4 else None
+    assert "seems to be down" in cli.crawl(site.url, code=3)
+    assert cli.counts() == expected
+    assert "seems to be down" in cli.crawl(site.url, code=1)
+    site.pages = healthy
+    cli.crawl(site.url)
+    assert cli.counts() == expected
+
+
+def test_a_page_that_moved_twice_is_stored_once(cli, site):
+    site.blog(1)
+    cli.crawl(site.url)
+    site.pages |= {"/0": redirect("/b", 301), "/b": redirect("/c", 308), "/c": page("Moved")}
+    cli.crawl(site.url)
+    assert cli.counts() == {"Moved": 1}

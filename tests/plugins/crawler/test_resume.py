@@ -1,3 +1,4 @@
+import json
 import resource
 import signal
 import time
@@ -77,7 +78,8 @@ def test_a_full_disk_fails_the_run_and_the_next_one_carries_on(cli, site, room):
 
 def test_an_s3_outage_fails_the_run_and_the_next_one_carries_on(cli, site, bucket):
     expected = site.blog(150)
-    deny = f'{{"Statement": [{{"Effect": "Deny", "Principal": "*", "Action": "s3:PutObject", "Resource": "arn:aws:s3:::{bucket.name}/*"}}]}}'  # noqa: E501
+    rule = {"Effect": "Deny", "Principal": "*", "Action": "s3:PutObject", "Resource": f"arn:aws:s3:::{bucket.name}/*"}
+    deny = json.dumps({"Statement": [rule]})
     real = site.pages["/60"]
     site.pages["/60"] = lambda _: bucket.client.put_bucket_policy(Bucket=bucket.name, Policy=deny) and real
     assert "Cannot write s3://" in cli.crawl(site.url, "--store", bucket.url, code=1)

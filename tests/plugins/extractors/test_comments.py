@@ -15,7 +15,8 @@ WHEN = "March 5, 2020 at 10:15"
 # Markup that the corpus does not have. Each gives the three posts, with their date.
 MARKUPS = {
     "movable type": '<div class="comment" id="comment-{n}"><div class="comment-header"><span class="byline">By '
-    '<span class="vcard author">{name}</span> on <abbr class="published" title="2020-03-05T10:15">x</abbr></span></div>{text}</div>',
+    '<span class="vcard author">{name}</span> on <abbr class="published" title="2020-03-05T10:15">x</abbr>'
+    "</span></div>{text}</div>",
     "typepad": '<div class="comment" id="comment-6a0{n}b"><div class="comment-content">{text}</div>'
     '<p class="comment-footer">Posted by: {name} | <a href="#c">{when}</a></p></div>',
     "drupal 9": '<article class="comment" id="comment-{n}"><footer class="comment__meta"><p class="comment__author">'
@@ -30,10 +31,12 @@ MARKUPS = {
     '<td><span class="postdetails">Posted: {when}</span>{text}</td></tr></table>',
     "smf 2.0": '<a id="msg{n}"></a><div class="windowbg"><div class="poster"><h4>{name}</h4></div>'
     '<div class="keyinfo"><div class="smalltext">{when}</div></div><div class="post">{text}</div></div>',
-    "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small><p>{text}</p></div>',
+    "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
+    "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
     "unknown, flat": '<h4 class="reply-head">{name} wrote:</h4><p class="d">{when}</p><p>{text}</p>',
-    "unknown, rows": '<table><tr class="h"><td><a href="/user/{name}">{name}</a> {when}</td></tr><tr><td>{text}</td></tr></table>',
+    "unknown, rows": '<table><tr class="h"><td><a href="/user/{name}">{name}</a> {when}</td></tr><tr>'
+    "<td>{text}</td></tr></table>",
 }
 
 
@@ -101,8 +104,10 @@ def test_a_name_in_its_own_element_is_kept_as_written(name):
 @pytest.mark.parametrize(
     "markup",
     [
-        '<article class="post" id="post-{n}"><h2><a href="/p/{n}">Title {n}</a></h2><span class="author">{name}</span> {when}<p>{text}</p></article>',
-        '<table><tr class="topic"><td><a href="/t/{n}">{text}</a></td><td><a href="/user/{name}">{name}</a> {when}</td></tr></table>',
+        '<article class="post" id="post-{n}"><h2><a href="/p/{n}">Title {n}</a></h2>'
+        '<span class="author">{name}</span> {when}<p>{text}</p></article>',
+        '<table><tr class="topic"><td><a href="/t/{n}">{text}</a></td><td>'
+        '<a href="/user/{name}">{name}</a> {when}</td></tr></table>',
         '<div class="recent-comment"><b class="author">{name}</b> {when}<p>{text}</p></div>',
     ],
 )

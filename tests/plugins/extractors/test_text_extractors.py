@@ -31,7 +31,8 @@ def test_link_domains_leave_out_the_site_itself():
 
 def test_words_are_those_of_the_main_text():
     article = """<html lang="en-GB"><nav>Menu</nav><ul><li><a href="/a">Archive</a></ul><script>code</script>
-        <main><p>The b<b>re</b>ad isn’t bread.</p><p>Rye<br>flour, 500 at http://mill.test/x</main><footer>Served {}</footer>"""
+        <main><p>The b<b>re</b>ad isn’t bread.</p><p>Rye<br>flour, 500 at http://mill.test/x</main>
+        <footer>Served {}</footer>"""
     expected = {"bread": 2, "rye": 1, "flour": 1}
     assert count("words", article.format("at noon"), article.format("at one")) == expected
     assert count("words", article, site=Site(name="a", options={"words": {"stop_words": ["Bread", "rye"]}})) == {

@@ -87,3 +87,17 @@ def test_a_warc_that_is_cut_short_gives_what_it_has_and_exit_3(cli, zipped):
 def test_nothing_to_import_is_an_error(cli):
     assert "nothing to import" in cli("import", SITE, "typo", code=2)
     assert "No HTML page" in cli("import", SITE, cli.write("a.txt", "plain"), code=1)
+
+
+def test_a_warc_cut_within_its_headers_is_reported(cli):
+    data = warc(False, *[(SITE, "200 OK", {"Content-Type": "text/html"}, page("Ann").encode())] * 2)
+    assert "cut short" in cli("import", SITE, cli.write("a.warc", data[: len(data) // 2 + 30]), code=3)
+
+
+def test_linked_folders_are_followed_once(cli):
+    cli.write("elsewhere/b.html", page("Bob"))
+    (cli.folder / "saved").mkdir()
+    (cli.folder / "saved" / "linked").symlink_to("../elsewhere")
+    (cli.folder / "saved" / "loop").symlink_to(".")
+    cli.count_files(SITE, {"a.html": page("Ann")})
+    assert urls(cli) == [SITE + "a.html", SITE + "linked/b.html"]

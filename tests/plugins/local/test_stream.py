@@ -7,7 +7,7 @@ import pytest
 
 from support.command import wait_until
 
-WORDS = "\ufeff#!/usr/bin/env python3\r\nimport sys\r\nfor w in sys.stdin.read().split():\r\n  print(f'LongValueSum:{w}\\t1')\r\n"
+WORDS = "\ufeff#!/usr/bin/env python3\r\nfor w in open(0).read().split():\r\n  print(f'LongValueSum:{w}\\t1')\r\n"
 
 
 def stream(cli, *options, code=0):

@@ -8,12 +8,12 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
-from crawl_and_count import Failure, Store
-from crawl_and_count.streaming import InputFile, line_blocks
+from ..components import Store
+from ..errors import Failure
+from .inputs import InputFile
+from .lines import line_blocks
 
-from .workers import core_count
-
-_SMALLEST_SPLIT = 2**24  # above any stored page's half, so no page is cut
+_SMALLEST_SPLIT = 2**24  # only a file of twice this size is cut, so no stored page is
 _LARGEST_SPLIT = 2**27
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "bz2": bz2.open}
 _OTHER_CODECS = ("deflate", "lz4", "snappy", "zst")
@@ -29,8 +29,8 @@ def _codec(file: InputFile) -> str:
     return file.name.rpartition(".")[2].lower() if "." in file.name else ""
 
 
-def make_splits(files: list[InputFile], least: int) -> list[Split]:
-    share = sum(file.size for file in files) // core_count()
+def make_splits(files: list[InputFile], tasks: int, least: int) -> list[Split]:
+    share = sum(file.size for file in files) // tasks
     size = max(min(share, _LARGEST_SPLIT), _SMALLEST_SPLIT, least)
     splits = []
     for file in files:
