@@ -11,7 +11,7 @@ _AUTHORS = 3000
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en-US"><head><meta charset="UTF-8"><title>{title} | A blog</title>
-<link rel="canonical" href="{path}"></head>
+<link rel="canonical" href="{path}"><link rel="pingback" href="/wp-pingback"></head>
 <body class="single single-post"><div id="page"><header id="masthead"><nav><ul>{menu}</ul></nav></header>
 <main><article class="post hentry"><h1 class="entry-title">{title}</h1>
 <div class="entry-meta">by <span class="author vcard"><a class="fn" href="/">The editor</a></span></div>

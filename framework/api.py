@@ -27,6 +27,7 @@ from .page import MAX_PAGE_BYTES, Page
 from .site import Rule, Site
 from .sitefiles.toml import load_site
 from .urls import folder_of, normalise_url, origin_of, page_guid, resolve_url
+from .wording import counted, number
 
 __all__ = [
     "MAX_PAGE_BYTES",
@@ -62,11 +63,13 @@ __all__ = [
     "UsageError",
     "Workspace",
     "clean_text",
+    "counted",
     "exclusive",
     "folder_of",
     "hookimpl",
     "load_site",
     "normalise_url",
+    "number",
     "origin_of",
     "page_guid",
     "read_date",

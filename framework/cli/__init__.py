@@ -7,10 +7,12 @@ from typing import Annotated
 
 import typer
 
+from ..errors import UsageError, suggest
 from . import authoring, jobs, stages, stream
+from .terminal import Terminal
 from .wiring import command
 
-_COMMANDS: dict[str, Callable[..., int | None]] = {
+COMMANDS: dict[str, Callable[..., int | None]] = {
     "run": stages.run,
     "crawl": stages.crawl,
     "count": stages.count,
@@ -51,7 +53,11 @@ def _about(
 
 def main() -> None:
     arguments = sys.argv[1:] or ["--help"]
-    if arguments[0] not in (*_COMMANDS, "--help", "-h", "--version"):
+    if arguments[0] not in (*COMMANDS, "--help", "-h", "--version"):
+        # A site is followed by options alone, so a second word means a mistyped command.
+        if len(arguments) > 1 and not arguments[0].startswith("-") and not arguments[1].startswith("-"):
+            Terminal().error(f"There is no command '{arguments[0]}'. {suggest(arguments[0], COMMANDS)}")
+            sys.exit(UsageError.exit_code)
         arguments.insert(0, "run")
     app = typer.Typer(
         callback=_about,
@@ -61,7 +67,7 @@ def main() -> None:
         subcommand_metavar="SITE | COMMAND [ARGS]...",
         context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
     )
-    for name, function in _COMMANDS.items():
+    for name, function in COMMANDS.items():
         if arguments[0] == name:
             app.command(name)(command(function))
         else:  # only listed, so its options need not be built

@@ -18,11 +18,13 @@ def new(
     """Look at a few pages of a site, and write a site file for it."""
     from ..sitefiles import draft, lookup
     from ..sitefiles.checks import with_changes
-    from . import preview, setup
+    from . import COMMANDS, preview, setup
 
     context = setup.make_context(terminal)
     site = setup.with_options(with_changes(lookup.site_at(url), name=name), crawling)
     path = lookup.LOCAL_FOLDER / f"{name}.toml"
+    if name in COMMANDS:
+        raise UsageError(f"'{name}' is a command. Choose another name.")
     if path.exists():
         raise UsageError(f"{path} exists already. Edit it, or choose another name.")
     pages = preview.fetch(with_changes(site, max_pages=crawling.max_pages or draft.SAMPLED_PAGES), context)
@@ -31,6 +33,8 @@ def new(
     path.write_text(text, encoding="utf-8")
     for finding in findings:
         terminal.show(finding)
+    if site.auth or site.cookies or site.headers or site.proxy:
+        terminal.show("Passwords, cookies, headers and the proxy are not saved. The file shows how to add them.")
     terminal.show(f"Wrote {path}. Next: crawl-and-count {name}")
 
 

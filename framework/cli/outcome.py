@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..counting.results import Results, Section
 from ..coverage import Coverage, Outcome
+from ..wording import counted
 from .terminal import Terminal, one_line
 
 PARTIAL = 3
@@ -46,10 +47,10 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
 
 
 def _heading(section: Section) -> str:
-    details = [f"{section.duplicates:,} duplicates not counted"] if section.duplicates else []
+    details = [f"{counted(section.duplicates, 'duplicates')} not counted"] if section.duplicates else []
     if section.rules:
         details.append("found by " + ", ".join(f"{rule}: {count:,}" for rule, count in section.rules.items()))
-    heading = f"{section.name}: {round(section.total, 3):,} {section.unit} in {section.rows:,} rows"
+    heading = f"{section.name}: {counted(section.total, section.unit)} in {counted(section.rows, 'rows')}"
     return f"{heading} ({'; '.join(details)})" if details else heading
 
 

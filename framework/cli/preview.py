@@ -15,6 +15,7 @@ from ..pipeline import Pipeline
 from ..site import Site
 from ..sitefiles.checks import seed_url, with_changes
 from ..urls import normalise_url, origin_of
+from ..wording import counted
 from .terminal import Terminal, one_line
 
 _SAMPLE = 10
@@ -62,7 +63,7 @@ def show(page: Page, pipeline: Pipeline, terminal: Terminal) -> bool:
             continue
         counts, examples = _tally(hits, KeyRules(pipeline.site, extractor))
         rules = ", ".join(sorted({hit.rule for hit in hits if hit.rule}))
-        found = f"{counts.total():,} {extractor.unit}" if counts else "nothing found"
+        found = counted(counts.total(), extractor.unit) if counts else "nothing found"
         terminal.show(f"  {extractor.name}: {found}" + (f", by the rule {rules}" if rules else ""))
         for row, count in counts.most_common(_SHOWN_ROWS):
             hit = examples[row]

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 from ..errors import UsageError
 from .options import Open, Running, option
 from .terminal import Terminal
@@ -49,6 +51,7 @@ def stream(
     terminal: Terminal,
     job_options: JobOptions,
     running: Running,
+    stray: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     report: Annotated[bool, option("Render the output as a report.", None, "--report")] = False,
     columns: Annotated[
         str, option("For --report: key, group, date, year, month, count, or - to skip. Default: key,count.", "NAME,...")
@@ -68,6 +71,8 @@ def stream(
     from ..streaming.job import location_of
     from . import outcome, setup
 
+    if stray:
+        raise UsageError(f"'{stray[0]}' belongs to no option. Put a glob, or a command of several words, in quotes.")
     context, layout = setup.make_context(terminal, running), Columns(columns)
     output = JobOutput(location_of(job_options.output), context.catalog) if report or open_report else None
     if job_options.inputs and job_options.mapper:

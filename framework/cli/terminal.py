@@ -10,6 +10,8 @@ from functools import cached_property
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from ..wording import number
+
 if TYPE_CHECKING:
     from rich.live import Live
 
@@ -80,7 +82,7 @@ class Terminal:
         print(printable(text), flush=True)
 
     def ranking(self, heading: str, rows: Sequence[tuple[str, float]]) -> None:
-        figures = [f"{round(count, 3):,}" for _, count in rows]
+        figures = [number(count) for _, count in rows]
         if not sys.stdout.isatty():
             self.show(heading)
             for (name, _), figure in zip(rows, figures, strict=True):

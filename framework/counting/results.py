@@ -50,7 +50,7 @@ class Section(Struct, kw_only=True):
         return (
             f"{self.name} found nothing on these pages. Check the coverage for pages that were missed. "
             "`crawl-and-count try SITE URL` shows what it finds on a page that should match, and "
-            "`crawl-and-count new NAME URL` writes a site file in which you can give your own selectors."
+            "a site file, which `crawl-and-count new NAME URL` starts, can give selectors that fit the site."
         )
 
 

@@ -15,6 +15,7 @@ _UNITS = {
     "max_bytes": {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9},
     "max_time": {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400},
 }
+_AMOUNT = re.compile(r" *(\d+(?:\.\d+)?) ?([a-z]*) *")
 _HAS_SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*://")
 
 
@@ -67,8 +68,13 @@ def _login_in(url: str) -> str | None:
 
 
 def _amount(key: str, text: str, units: dict[str, int]) -> int | float:
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([a-z]*)", text.strip().lower())
-    if not found or found[2] not in units:
+    parts = _AMOUNT.findall(text.lower())
+    if (
+        not parts
+        or _AMOUNT.sub("", text.lower())
+        or not all(unit in units for _, unit in parts)
+        or not all(unit for _, unit in parts[:-1])
+    ):
         raise UsageError(f"{key}: '{text}' is not a number with one of the units {', '.join(units)[2:]}.")
-    amount = float(found[1]) * units[found[2]]
+    amount = sum(float(number) * units[unit] for number, unit in parts)
     return round(amount) if key == "max_bytes" else amount

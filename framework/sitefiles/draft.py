@@ -10,6 +10,7 @@ from ..counting.guard import Guard, PageFailure
 from ..extraction import Hit, clean_text
 from ..page import Page
 from ..site import Site
+from ..wording import counted
 from .choice import DEFAULT_EXTRACTOR
 
 SAMPLED_PAGES = 20
@@ -81,10 +82,11 @@ def _findings(pages: list[Page], catalog: Catalog) -> list[str]:
             notes.update(page_notes)
     if not comments:
         advice = "If deeper pages have some, `try` one of them. If that finds none, write your own extractor."
-        return [f"No comments were found on the first {len(pages)} pages.", *(sorted(notes) or [advice])]
+        return [f"No comments were found on a sample of {counted(len(pages), 'pages')}.", *(sorted(notes) or [advice])]
     rules = ", ".join(sorted({hit.rule for hit in comments.values()}))
     leaders = ", ".join(name for name, _ in Counter(hit.key for hit in comments.values()).most_common(3))
+    found = f"{counted(len(comments), 'comments')} on {counted(len(pages), 'pages')}"
     return [
-        f"The rule {rules} found {len(comments):,} comments on {len(pages)} pages, most by {leaders}.",
+        f"The rule {rules} found {found}, most by {leaders}.",
         *sorted(notes),
     ]

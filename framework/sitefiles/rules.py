@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..dates import read_dates
 from ..errors import UsageError, suggest
-from ..extraction import Extractor, Hit, clean_text
+from ..extraction import Extractor, Hit, Note, clean_text
 from ..page import Page
 from ..site import Rule
 
@@ -29,6 +29,8 @@ Select = Callable[["Node"], "list[Node | str]"]
 
 def rule_extractor(name: str, rule: Rule) -> Extractor:
     where = f"extractors.{name}"
+    if rule.date_format and "%" not in rule.date_format:
+        raise UsageError(f"{where}.date_format: write it with strptime's codes, such as %d/%m/%Y.")
     if rule.regex is not None:
         find = _regex_finder(rule, rule.regex, where)
     elif rule.item or rule.key:
@@ -36,8 +38,11 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
     else:
         raise UsageError(f"{where}: give 'item' or 'key' as a selector, or give 'regex'.")
 
-    def extract(page: Page) -> Iterator[Hit]:
-        matches = [found for found in find(page) if found.get("key", "").strip()]
+    def extract(page: Page) -> Iterator[Hit | Note]:
+        items = list(find(page))
+        matches = [found for found in items if found.get("key", "").strip()]
+        if items and rule.item and not matches:
+            yield Note(f"item = '{rule.item}' matches, but key = '{rule.key}' finds no text in any match.")
         dates = _dates([found.get("date", "") for found in matches], rule.date_format)
         unnumbered = Counter[str]()
         for found, date in zip(matches, dates, strict=True):

@@ -19,6 +19,8 @@ def load_site(path: Path) -> Site:
         settings = _with_known_keys(_parse(path), Site.__struct_fields__, "")
         settings.setdefault("name", name_from(path.stem))
         for key in settings.keys() & _LISTS:
+            if isinstance(settings[key], str) and ", " in settings[key]:
+                raise UsageError(f'{key}: write a list as ["one", "two"], even if it has one item with a comma.')
             settings[key] = _as_list(settings[key])
         for key in settings.keys() & _PATHS:
             if isinstance(settings[key], str):

@@ -7,7 +7,7 @@ _JAVA_EXCEPTION = re.compile(
 )
 _LOG_LINE = re.compile(r"\d[\d/-]+ [\d:,]+ +(?:INFO|WARN|ERROR|FATAL|DEBUG)\b")
 _JAVA_NOISE = re.compile(
-    r"\s+at [\w.$/<>]+\(|\s+\.\.\. \d+ more|\t+[\w -]+(=-?\d+)?$|log4j:|SLF4J:|WARNING: |packageJobJar"
+    r"\s+at [\w.$/<>]+\(|\s+\.\.\. \d+ more|\t+[\w :()/-]+(=-?\d+)?$|log4j:|SLF4J:|WARNING: |packageJobJar"
     r"|Streaming Command Failed|reporter:(?:status|counter):|Container (killed|exited)|\[[\d: .-]+\]|\s*$"
 )
 _ADVICE = {

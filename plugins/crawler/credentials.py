@@ -104,6 +104,8 @@ def _checked_proxy(typed: str) -> str:
 
 def _read_cookie_file(path: Path) -> CookieJar:
     """MozillaCookieJar would drop session cookies, and quote secrets in its errors."""
+    if "=" in path.name and not path.exists():
+        raise UsageError("cookies: this takes a file. To send one cookie, use --header 'Cookie: name=value'.")
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
@@ -114,7 +116,7 @@ def _read_cookie_file(path: Path) -> CookieJar:
         line = line.strip().removeprefix("#HttpOnly_")
         if not line or line.startswith("#"):
             continue
-        if not (fields := _COOKIE_LINE.fullmatch(line)):
+        if not (fields := _COOKIE_LINE.fullmatch(line)) or not line.expandtabs().isprintable():
             raise UsageError(
                 f"cookies: line {number} of {path} is not a cookie. Export the file in Netscape format "
                 "(cookies.txt), which has seven tab-separated fields to a line."

@@ -11,6 +11,7 @@ from crawl_and_count import (
     Outcome,
     UsageError,
     Workspace,
+    counted,
     normalise_url,
     page_guid,
     resolve_url,
@@ -52,8 +53,13 @@ def import_paths(workspace: Workspace) -> None:
             writing.result()
     if not added and not known:
         causes = "".join(f" {reason.examples[0]}: {reason.reason}." for reason in report.reasons[:3])
-        raise Failure(f"No HTML page was found.{causes} Give HTML files, WARC files, or a folder that holds them.")
-    workspace.console.say(f"Imported {added:,} pages" + (f"; {known:,} were stored already." if known else "."))
+        raise Failure(
+            f"No HTML page was found.{causes} Give HTML files, WARC files, or a folder that holds them. "
+            "Unpack a zip or tar first."
+        )
+    workspace.console.say(
+        f"Imported {counted(added, 'pages')}" + (f"; {known:,} were stored already." if known else ".")
+    )
     _merge_coverage(archive.coverage, report, is_news=added > 0)
 
 

@@ -26,6 +26,10 @@ _DEFAULTS = {
 }
 
 
+class ScriptFailure(Failure):
+    """It exited with an error."""
+
+
 class Scripts:
     def __init__(self, job: StreamJob, scratch: Path) -> None:
         self._job = job
@@ -63,7 +67,7 @@ class Scripts:
             raise feeder.error
         if process.returncode and self._must_succeed:
             ending = f"exit code {process.returncode}" if process.returncode > 0 else f"signal {-process.returncode}"
-            raise Failure(f"{name} failed with {ending}.{report.tail()}{self._advice(report)}")
+            raise ScriptFailure(f"{name} failed with {ending}.{report.tail()}{self._advice(command, report)}")
         if feeder.unread:
             raise Failure(f"{name} ended before it had read its input, which fails a job on Hadoop.{report.tail()}")
 
@@ -75,12 +79,23 @@ class Scripts:
         except FileNotFoundError:
             raise Failure(
                 f"{name} cannot be started: there is no such file or program, or its #! line names an "
-                "interpreter that is not installed."
+                "interpreter that is not installed. The built-in reducers are `aggregate` and `NONE`."
             ) from None
         except OSError as error:
             raise Failure(f"{name} cannot be started: {error.strerror}.") from None
 
-    def _advice(self, report: "Stderr") -> str:
+    def fails_on(self, command: list[str], task: dict[str, str], lines: bytes, seconds: float) -> bool:
+        with self._start("The script", command, task) as process:
+            try:
+                process.communicate(lines, timeout=max(seconds, 0))
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise TimeoutError from None
+        return process.returncode != 0
+
+    def _advice(self, command: list[str], report: "Stderr") -> str:
+        if {"|", ">", "<", "&&"} & set(command):
+            return '\nAs on Hadoop, a command does not go through a shell. Write it as: sh -c "..."'
         missing = re.search(r"No module named '(\w+)'", report.tail())
         if missing and f"{missing[1]}.py" in self._job.files:
             return "\nAs on Hadoop, Python finds a shipped module only with --cmdenv PYTHONPATH=."

@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -20,7 +21,8 @@ from crawl_and_count.streaming import (
     split_lines,
 )
 
-from .scripts import Counters, Scripts, Stderr
+from .culprit import RecentInput
+from .scripts import Counters, ScriptFailure, Scripts, Stderr
 from .shuffle import Shuffle
 from .support import refuse_unsupported
 from .workers import core_count, run_tasks
@@ -85,7 +87,7 @@ class _Tasks:
             "mapreduce.map.input.start": str(split.start),
             "mapreduce.map.input.length": str(split.length),
         }
-        lines = read_split(split, self._stores[split.file.root])
+        lines = RecentInput(read_split(split, self._stores[split.file.root]))
         try:
             printed = self._scripts.run("mapper", self._job.mapper, lines, task, report)
             if not self._job.reducers:
@@ -102,7 +104,12 @@ class _Tasks:
                 if self._job.combiner:
                     self._combine(number, task, report)
         except Failure as failure:
-            raise Failure(f"On the input {split.file.location}: {failure}") from None
+            culprit = isinstance(failure, ScriptFailure) and lines.culprit(
+                partial(self._scripts.fails_on, self._job.mapper, task)
+            )
+            place = f"line {culprit[0]}" if culprit and not split.start else "the line"
+            blame = f"\nIt first fails at {place}: {culprit[1].decode(errors='replace')!r:.300}" if culprit else ""
+            raise Failure(f"On the input {split.file.location}: {failure}{blame}") from None
         return report
 
     def _send(self, task: int, records: list[bytes]) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from crawl_and_count import Results, Section, UsageError
+from crawl_and_count import Results, Section, UsageError, counted, number
 
 from .charts import HeatMap, Timeline
 from .selection import Selection, link_or_nothing, select_rows, shortened
@@ -75,24 +75,15 @@ def _environment(own_template: Path | None) -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {
-        "number": _number,
+        "number": number,
         "share": _share,
-        "counted": _counted,
+        "counted": counted,
         "link": link_or_nothing,
         "shortened": shortened,
         "moment": lambda stamp: f"{stamp[:10]} {stamp[11:16]} UTC",
         "csp_hash": lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode(),
     }
     return environment
-
-
-def _number(value: float) -> str:
-    return f"{round(value, 3):,}".removesuffix(".0")
-
-
-def _counted(value: float, plural: str) -> str:
-    singular = plural.removesuffix("es" if plural.endswith("ches") else "s")
-    return f"{_number(value)} {singular if value == 1 else plural}"
 
 
 def _share(count: float, total: float) -> str:

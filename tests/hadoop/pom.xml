@@ -10,58 +10,26 @@
     <aws.version>2.29.52</aws.version>
   </properties>
   <dependencies>
+    <!-- Not the shaded hadoop-client-* jars: they lack MRAppMaster and the shuffle, so no job runs on their YARN. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId><artifactId>hadoop-streaming</artifactId><version>${hadoop.version}</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId><version>${hadoop.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><version>${hadoop.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><version>${hadoop.version}</version>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-minicluster</artifactId><version>${hadoop.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId><artifactId>hadoop-aws</artifactId><version>${hadoop.version}</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-mapreduce-client-shuffle</artifactId><version>${hadoop.version}</version>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.fusesource.leveldbjni</groupId><artifactId>leveldbjni-all</artifactId><version>1.8</version>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId><version>1.7.36</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.9.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.17.0</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.16.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId><artifactId>bcpkix-jdk18on</artifactId><version>1.78.1</version>
     </dependency>
     <dependency>
       <groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
     </dependency>
     <dependency>
       <groupId>org.mockito</groupId><artifactId>mockito-core</artifactId><version>2.28.2</version>
-    </dependency>
-    <dependency>
-      <groupId>javax.xml.bind</groupId><artifactId>jaxb-api</artifactId><version>2.2.11</version>
-    </dependency>
-    <dependency>
-      <groupId>javax.activation</groupId><artifactId>javax.activation-api</artifactId><version>1.2.0</version>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId><artifactId>s3</artifactId><version>${aws.version}</version>

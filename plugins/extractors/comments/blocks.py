@@ -50,13 +50,24 @@ class Block:
     def names(self) -> dict[str, str]:
         """By slot, the first text that could be a name."""
         names: dict[str, str] = {}
-        for reading, box in self._texts:
+        for place, (reading, box) in enumerate(self._texts):
             if reading.name:
-                for slot in _slots(box, self.parts, said=len(reading.name) < len(reading.text) - 2):
+                for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
                     if slot[0] >= "2" or any(map(str.isalpha, reading.name)):
                         names.setdefault(slot, reading.name)
         return names
+
+    def _is_introduced(self, place: int) -> bool:
+        """Whether words such as "by" or "says" stand in the text, or beside it."""
+        reading = self._texts[place][0]
+        before = self._texts[place - 1][0].text if place else ""
+        after = self._texts[place + 1][0].text if place + 1 < len(self._texts) else ""
+        return (
+            len(reading.name) < len(reading.text) - 2
+            or bool(len(before) < 60 and clues.INTRODUCES.search(before))
+            or bool(len(after) < 60 and clues.SPEAKS.match(after))
+        )
 
     @property
     def is_timed(self) -> bool:
@@ -69,6 +80,15 @@ class Block:
     @property
     def has_main_heading(self) -> bool:
         return any(near.tag == "h1" for _, box in self._texts[:10] for near in box.chain(2))
+
+    def heading(self, around: Box, author: str) -> str:
+        headings = (
+            reading.text
+            for reading, box in self._outline.texts[around.start : min(around.end, around.start + 10)]
+            if any(near.tag in ("h1", "h2", "h3") for near in box.chain(2))
+            and not (reading.is_when or reading.is_label or reading.name == author)
+        )
+        return next(headings, "")
 
     def pointer(self, around: Box) -> str:
         """The text of a link to another page that is a title, or that outweighs what the block says."""

@@ -8,7 +8,7 @@ from .names import VERBS, bare_name
 
 # Class names and ids.
 COMMENT = re.compile(
-    r"(?i)[ck]omm?ent(?!ator)|cmt|reacties?\b|(?<!last.)repl(?:y|ies)|responses?\b|discussion|guestbook"
+    r"(?i)[ck]omm?ent(?!ator)|cmt|gb[-_]entr|reacties?\b|(?<!last.)repl(?:y|ies)|responses?\b|discussion|guestbook"
 )
 POST = re.compile(r"(?i)post|message|msg|forum|thread|topic|answer|beitrag|entry")
 _AUTHOR = re.compile(
@@ -25,7 +25,8 @@ NOT_PROSE = re.compile(r"(?i)date|time|meta|author|user|button|btn|action|info|s
 _ASIDES = (
     "aside:not(article *, li *), #sidebar, .sidebar, #footer, body > footer, [role=complementary], .widget, "
     "[class*=recent i], [id*=recent i], [class*=latest i], [id*=latest i], [class*=related i], [id*=related i], "
-    "[class*=similar i], [id*=similar i], [class*=testimonial i], [class*=popular i]"
+    "[class*=similar i], [id*=similar i], [class*=testimonial i], [class*=popular i], "
+    "#respond, .comment-respond, form:has(textarea):not(:has(time, table, article, [class*=author], [class*=date]))"
 )
 FURNITURE = (
     f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
@@ -38,6 +39,8 @@ PROFILE_LINK = re.compile(
     r"(?i)(?:^|[/=_-])(?:users?|members?|memberlist|profiles?|profil|people|author|u|mitglied|benutzer|membre"
     r"|showuser|userinfo|viewprofile)(?:[/?.=&;_-]|$)|/[@~]\w|[?&](?:user|uid|user_?id|username)="
 )
+INTRODUCES = re.compile(r"(?i)(?:^|\s)(?:by|par|von|por|from:|name:|author:)$")
+SPEAKS = re.compile(rf"(?i)\b(?:{VERBS})\b")
 _MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pvb]r|ma[iyg]|ju[nil]|au?g|aoû|sep|o[ck]t|nov|d[eéi][cz]|ene)[^\W\d]{0,7}\.?"
 _WHEN = re.compile(
     rf"""(?ix) \b\d\d?[:h]\d\d(?!\d) | \b\d{{1,4}}[-/.年]\d\d?[-/.月]\d{{1,4}}(?!\d)
@@ -54,6 +57,7 @@ COMMENTS_HEADING = re.compile(
 _LABELS = re.compile(
     r"""(?ix) (?: re(?:ply|port)(?:[ ]\w+)? | quote | edit | delete | share | likes? | perma[ ]?link | link | profile
       | view[ ].* | send[ ].* | posts? | posted(?:[ ]\w+)? | joined | location | top | by | on | at | in | op | follow
+      | from | name | date | subject | e-?mail | website | homepage
       | offline | online | author | (?:\w+[ ])?member | moderator | (?:read|continue)[ ]\w+ | comments? | log[ ]?in.*
       | antworten | zitieren | von | am | répondre | par | le | responder | re:.* | \d+[ ]\w+ | https?:.* | VERBS
       | \#\d+ | level[ ]\d+ | fotos? | photos? | bild |
@@ -80,5 +84,11 @@ class Reading(NamedTuple):
 def read_short_text(raw: str) -> Reading:
     text = " ".join(raw.split())
     name = bare_name(text)
-    is_name = len(name) <= 50 and name.count(" ") < 6 and not _LABELS.fullmatch(name) and not _WHEN.search(name)
+    is_name = (
+        not INTRODUCES.search(text)
+        and len(name) <= 50
+        and name.count(" ") < 6
+        and not _LABELS.fullmatch(name)
+        and not _WHEN.search(name)
+    )
     return Reading(text, bool(_WHEN.search(text)), bool(_LABELS.fullmatch(text)), name if is_name else "")

@@ -59,6 +59,11 @@ def thread_scope(page: Page) -> str:
     return digest(page.thread)
 
 
+def words_digest(text: str) -> str:
+    """The same for every copy of a comment, whenever it was fetched."""
+    return digest(_PASSING.sub("", text))
+
+
 def identify_by_content(page: Page, comments: list[Comment]) -> None:
     """Give those without an identity one made of their thread and their words."""
     if all(comment.hit.identity for comment in comments):
@@ -67,6 +72,6 @@ def identify_by_content(page: Page, comments: list[Comment]) -> None:
     seen = Counter[str]()
     for comment in comments:
         if not comment.hit.identity:
-            words = _PASSING.sub("", "".join(text_of(part, skipped) for part in comment.parts))
+            words = words_digest("".join(text_of(part, skipped) for part in comment.parts))
             seen[words] += 1
             comment.hit.identity = digest(f"{page.thread} {seen[words]} {words}")

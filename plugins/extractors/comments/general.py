@@ -103,10 +103,17 @@ def _likeness(run: list[Box], blocks: list[Block], slots: list[str], strength: i
     numbered = share({_id_of(block.parts[0].element) for block in blocks}) > 0.7
     is_marked = share(clues.COMMENT.search(box.labels) for box in run[:_SAMPLE]) >= 0.5
     if len(run) == 1:
-        fits = strength >= 2 and dated > 0 and is_marked and _in_comments(run[0].element)
+        element = run[0].element
+        stands_alone = not element.select_one("textarea, input[type=text], input[type=password]")
+        is_plain = wordy > 0 and run[0].end - run[0].start <= 12 and not blocks[0].heading(run[0], names[0])
+        is_clear = (is_marked and strength >= 2) or (is_plain and not names[0].endswith(("?", "!")))
+        fits = (dated > 0 or (is_marked and numbered and strength >= 2)) and stands_alone and is_clear
+        fits = fits and _in_comments(element)
     elif is_marked:
-        fits = (varied >= 0.5 or strength >= 2) and (dated >= 0.6 or (strength >= 1 and named > 0.8))
-    elif varied < 0.6 or _are_articles(run):
+        alike = share(slots[0] in block.names for block in blocks) > 0.8
+        undated_fits = alike and strength >= 1 and (numbered or len(run) > 2 or (strength == 3 and varied == 1))
+        fits = (varied >= 0.5 or strength >= 2) and (dated >= 0.6 or undated_fits)
+    elif varied < 0.6 or _are_articles(run, blocks, names):
         fits = False
     elif _in_comments(run[0].element):
         fits = (dated >= 0.7 and bool(slots[0][1:].strip())) or (
@@ -138,11 +145,11 @@ def _in_comments(element: Element) -> bool:
     return False
 
 
-def _are_articles(run: list[Box]) -> bool:
+def _are_articles(run: list[Box], blocks: list[Block], names: list[str]) -> bool:
     """Articles each have a heading of their own. Posts share their thread's."""
-    headings = [box.element.select_one("h1, h2, h3") for box in run[:_SAMPLE]]
-    texts = (re.sub(r"[\W\d]+", " ", _REPLY_PREFIX.sub("", heading.text)).strip() for heading in headings if heading)
-    return len({text for text in texts if text.count(" ") > 1}) > 0.7 * len(headings)
+    placed = zip(blocks, surroundings(run, _SAMPLE), names, strict=True)
+    headings = {_REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
+    return len(headings - {""}) > 0.7 * len(blocks)
 
 
 def _comments(page: Page, blocks: list[Block], slots: list[str]) -> list[Comment]:

@@ -33,6 +33,7 @@ class Style(Struct, frozen=True, gc=False):
     hints: tuple[tuple[int, str], ...]  # see `author_hint`
     is_title: bool
     is_prose: bool
+    is_comment: bool
 
 
 @lru_cache(maxsize=20_000)
@@ -43,6 +44,7 @@ def _style(tag: str, classes: str, meaning: str | None) -> Style:
         tuple((hint, re.sub(r"\d+", "", word)) for word in words if (hint := clues.author_hint(word))),
         tag in _HEADINGS or bool(re.search("(?i)title|subject|headline", classes)),
         not clues.NOT_PROSE.search(classes),
+        bool(clues.COMMENT.search(classes)),
     )
 
 
@@ -122,14 +124,23 @@ class Outline:
             if box.has_clue and box.end and (box.tag in _CONTAINERS or "-" in box.tag):
                 for kind in _kinds(box):
                     runs[kind].append(box)
-        distinct = {tuple(run): run for run in runs.values() if len(run) > 1 or clues.COMMENT.search(run[0].labels)}
+        distinct = {tuple(run): run for run in runs.values() if len(run) > 1 or self._may_be_lone_comment(run[0])}
         return sorted(distinct.values(), key=len, reverse=True)
+
+    def _may_be_lone_comment(self, box: Box) -> bool:
+        before = self.texts[max(box.start - 2, 0) : box.start]
+        return any(clues.COMMENT.search(near.labels) for near in box.chain(3)) or any(
+            len(reading.text) < 100 and clues.COMMENTS_HEADING.search(reading.text) for reading, _ in before
+        )
 
 
 def _may_be_author(box: Box) -> bool:
     if box.link and clues.PROFILE_LINK.search(box.link):
         return True
-    return any(near.tag == "cite" or any(hint > 0 for hint, _ in near.style.hints) for near in box.chain(3))
+    return any(
+        near.tag == "cite" or near.style.is_comment or any(hint > 0 for hint, _ in near.style.hints)
+        for near in box.chain(3)
+    )
 
 
 def _kinds(box: Box) -> Iterator[tuple[str, ...]]:

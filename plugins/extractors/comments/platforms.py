@@ -14,7 +14,16 @@ from msgspec import Struct
 
 from crawl_and_count import Hit, Page, read_dates
 
-from .comment import Comment, date_text, elements, identify_by_content, is_site_wide, site_scope, thread_scope
+from .comment import (
+    Comment,
+    date_text,
+    elements,
+    identify_by_content,
+    is_site_wide,
+    site_scope,
+    thread_scope,
+    words_digest,
+)
 from .names import name_in
 
 if TYPE_CHECKING:
@@ -34,6 +43,7 @@ class Platform(Struct, frozen=True, forbid_unknown_fields=True):
     or_if: str | None = None
     ids: Literal["site", "thread", "unsure"] = "site"
     siblings: bool = False
+    proof: str | None = None
     unless: str | None = None
 
 
@@ -100,28 +110,38 @@ def _comments(page: Page, name: str, platform: Platform, items: list[tuple[Eleme
     # Judged on the whole list once, to spare every item the selectors that this theme does not use.
     while len(selectors) > 1 and ":scope" not in selectors[0] and not page.dom.select_one(selectors[0]):
         selectors = selectors[1:]
-    comments, dates = [], []
     members = {item for item, _, _ in items}
+    comments, dates, bylines = [], [], []
     for item, number, anchor in items:
-        author = _author(item, selectors, members)
-        if not author:
+        for selector in selectors:
+            byline = item if selector == ":scope" else item.select_one(selector)
+            if byline and _is_own(byline, item, members) and (author := name_in(byline)):
+                break
+        else:
             continue
+        identity = scope + number if number else None
+        if len(number) < 4 or platform.ids == "unsure":
+            identity = identity and _doubted(identity, number, item, page, platform)
         parts = [item, *_rest(item)] if platform.siblings else (item,)
-        trusted = number and (platform.ids != "unsure" or is_site_wide(number))
-        comments.append(Comment(Hit(author, scope + number if trusted else None, "", None, 1, anchor, name), parts))
+        comments.append(Comment(Hit(author, identity, "", None, 1, anchor, name), parts))
         dates.append(_date(parts[-1], platform))
-    for comment, date in zip(comments, read_dates(dates), strict=True):
+        bylines.append(byline)
+    found = read_dates(dates)
+    for comment, date in zip(
+        comments, found if any(found) else read_dates([each.text for each in bylines]), strict=True
+    ):
         comment.hit.date = date
     identify_by_content(page, comments)
     return comments
 
 
-def _author(item: Element, selectors: list[str], items: set[Element]) -> str:
-    for selector in selectors:
-        element = item if selector == ":scope" else item.select_one(selector)
-        if element and _is_own(element, item, items) and (name := name_in(element)):
-            return name
-    return ""
+def _doubted(identity: str, number: str, item: Element, page: Page, platform: Platform) -> str | None:
+    """The identity for an id that may be no more than a place in its thread."""
+    if platform.ids == "unsure":
+        return identity if is_site_wide(number) else None
+    if platform.proof and platform.proof.encode() not in page.body:
+        return f"{identity} {words_digest((item.select_one('p') or item).text)}"
+    return identity
 
 
 def _is_own(element: Element, item: Element, items: set[Element]) -> bool:

@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -141,12 +142,14 @@ def yarn(cli, hadoop):
             "mapreduce.application.classpath": f"{hadoop}/lib/*",
         },
     )
+    shutil.copy(folder / "yarn-site.xml", folder / "mapred-site.xml")
     with (folder / "log").open("w") as log:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": log, "text": True}
         command = [hadoop / "bin" / "hadoop", "MiniCluster", folder]
         with subprocess.Popen(command, cwd=folder, env=os.environ | cli.env, **pipes) as cluster:
             assert "ready\n" in cluster.stdout, (folder / "log").read_text()[-5000:]
-            (folder / "yarn-site.xml").unlink()
+            for name in ("yarn-site.xml", "mapred-site.xml"):  # each would otherwise fall back to its defaults
+                shutil.copy(folder / "core-site.xml", folder / name)
             yield
 
 

@@ -34,6 +34,7 @@ MARKUPS = {
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
+    "unknown, labelled": '<div class="comment"><span class="poster">From: <b>{name}</b></span>{when}<p>{text}</div>',
     "unknown, flat": '<h4 class="reply-head">{name} wrote:</h4><p class="d">{when}</p><p>{text}</p>',
     "unknown, rows": '<table><tr class="h"><td><a href="/user/{name}">{name}</a> {when}</td></tr><tr>'
     "<td>{text}</td></tr></table>",
@@ -53,6 +54,17 @@ def test_a_markup_is_read_and_its_copies_count_once(markup):
         ("Ann Lee", 2, "2020-03-05"),
         ("bob", 1, "2020-03-05"),
     ]
+
+
+@pytest.mark.parametrize("markup", [name for name in MARKUPS if name not in ("unknown, flat", "unknown, rows")])
+def test_a_lone_comment_is_found(markup):
+    assert count("comment-authors", thread(MARKUPS[markup], posts=POSTS[:1])) == {"Ann Lee": 1}
+
+
+def test_borrowed_wordpress_markup_may_number_each_thread_from_1():
+    pages = [comment("Ann", 1, text) for text in ("On kettles.", "On pans.", "On pans.")]
+    assert count("comment-authors", *pages) == {"Ann": 2}
+    assert count("comment-authors", *(page + '<img src="/wp-content/a.png">' for page in pages)) == {"Ann": 1}
 
 
 def test_without_ids_the_same_words_count_again_in_another_thread_or_twice_in_one():
@@ -108,6 +120,7 @@ def test_a_name_in_its_own_element_is_kept_as_written(name):
         '<span class="author">{name}</span> {when}<p>{text}</p></article>',
         '<table><tr class="topic"><td><a href="/t/{n}">{text}</a></td><td>'
         '<a href="/user/{name}">{name}</a> {when}</td></tr></table>',
+        '<article class="post" id="post-{n}"><h2>No {n}</h2>by <b class="author">{name}</b> {when}<p>{text}</article>',
         '<div class="recent-comment"><b class="author">{name}</b> {when}<p>{text}</p></div>',
     ],
 )

@@ -45,10 +45,11 @@ def test_a_large_file_is_cut_at_line_ends_and_loses_no_line(cli):
 
 def test_a_failure_names_the_file_and_shows_stderr_and_leaves_nothing(cli):
     cli.write("in/good.txt", "1\n")
-    cli.write("in/wrong.txt", "one\n")
-    said = stream(cli, "--input", "in", "--mapper", "python3 -c 'print(int(input()))'", code=1)
+    cli.write("in/wrong.txt", "1\n2\nthree\n4\n")
+    said = stream(cli, "--input", "in", "--mapper", "python3 -c '[int(line) for line in open(0)]'", code=1)
     assert "wrong.txt" in said
     assert "ValueError" in said
+    assert "line 3: 'three'" in said
     assert os.listdir(cli.folder) == ["in"]
 
 

@@ -1,0 +1,11 @@
+"""Numbers in sentences."""
+
+
+def number(value: float) -> str:
+    return f"{round(value, 3):,}".removesuffix(".0")
+
+
+def counted(value: float, plural: str) -> str:
+    """Such as `1 page` or `2,100 pages`."""
+    singular = plural.removesuffix("es" if plural.endswith("ches") else "s")
+    return f"{number(value)} {singular if value == 1 else plural}"
