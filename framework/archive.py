@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, field
 
 from .coverage import Coverage
 from .errors import Failure, NotFound, UsageError
+from .page_cache import PageCache
 
 if TYPE_CHECKING:
     from .components import Store
@@ -63,6 +64,7 @@ class Archive:
         self.store = store
         self.coverage = Coverage()
         self.entries: dict[str, Entry] = {}
+        self.cache = PageCache()
         self._saved: int | None = None
         self._name, self._seeds = site.name, site.seeds
         try:

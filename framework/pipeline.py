@@ -66,7 +66,7 @@ class Pipeline:
             "pages": str(len(entries)),
             "coverage": msgspec.json.encode(self.archive.coverage).decode(),
         }
-        return CountJob(self.site, self.extractors, self._store, entries, ticket)
+        return CountJob(self.site, self.extractors, self._store, entries, ticket, self.archive.cache)
 
     def count(self, executor: str) -> Results:
         job = self.count_job()

@@ -11,7 +11,7 @@ import msgspec
 
 from .archive import Entry
 from .catalog import Catalog
-from .counting.mapper import run_mapper
+from .counting.mapper import read_pages, run_mapper
 from .counting.results import Results, Row
 from .counting.tally import write_counts
 from .coverage import Coverage
@@ -53,7 +53,7 @@ def rows(extractor: AnyExtractor, *pages: AnyPage, site: str | Site | None = Non
             entries.append(Entry(page_guid(url), url, "", "", "utf-8" if isinstance(page, str) else None))
             store.write(entries[-1].file, page.encode() if isinstance(page, str) else page)
         records = io.BytesIO()
-        run_mapper(settings, extractors, store, entries, records)
+        run_mapper(settings, extractors, read_pages(store, entries), records)
         folder = Path(scratch, "counts")
         folder.mkdir()
         lines = aggregate([records.getvalue()], Path(scratch))

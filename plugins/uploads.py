@@ -1,27 +1,91 @@
 """Writes pages beside the work that finds them."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from concurrent.futures import Future
+from itertools import count
+from multiprocessing.connection import wait
 
-from crawl_and_count import Store
+from crawl_and_count import Failure, Store
 
-_OVERLAPPING_WRITES = 32
+_PROCESSES = 2
+_THREADS_EACH = 16
 
 
 class Uploader:
-    """Callers bound memory by keeping no more than `width` writes pending."""
+    """Callers bound memory by keeping no more than `width` writes pending.
+
+    A request to S3 costs boto3 more CPU than a page costs the crawler, so other processes make them.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.width = _OVERLAPPING_WRITES if store.remote else 0
-        self._pool = ThreadPoolExecutor(self.width) if self.width else None
+        self.width = _PROCESSES * _THREADS_EACH if store.remote else 0
+        if not self.width:
+            return
+        fork = multiprocessing.get_context("fork")
+        self._orders, self._replies = fork.Queue(), fork.Pipe(duplex=False)
+        self._reply_lock = fork.Lock()
+        self._numbers = count()
+        self._pending: dict[int, Future[None]] = {}
+        self._workers = [fork.Process(target=self._serve, args=(os.getpid(),)) for _ in range(_PROCESSES)]
+        for worker in self._workers:
+            worker.start()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
 
     def write(self, name: str, body: bytes) -> Future[None] | None:
         """The pending write, or None if it is done already."""
-        if self._pool:
-            return self._pool.submit(self._store.write, name, body)
-        self._store.write(name, body)
-        return None
+        if not self.width:
+            return self._store.write(name, body)
+        number, writing = next(self._numbers), Future[None]()
+        writing.set_running_or_notify_cancel()
+        self._pending[number] = writing
+        if not self._listener.is_alive():
+            raise _died()
+        self._orders.put((number, name, body))
+        return writing
+
+    def _listen(self) -> None:
+        replies = self._replies[0]
+        while wait([replies, *(worker.sentinel for worker in self._workers)]) == [replies]:
+            number, problem = replies.recv()
+            writing = self._pending.pop(number)
+            writing.set_exception(Failure(problem)) if problem else writing.set_result(None)
+        while self._pending:
+            self._pending.popitem()[1].set_exception(_died())
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        if self.width:
+            self._orders.cancel_join_thread()
+            for worker in self._workers:
+                worker.kill()
+            self._listener.join()
+            for worker in self._workers:
+                worker.join()
+
+    def _serve(self, parent: int) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+        for _ in range(_THREADS_EACH):
+            threading.Thread(target=self._upload, daemon=True).start()
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(0)
+
+    def _upload(self) -> None:
+        while True:
+            number, name, body = self._orders.get()
+            try:
+                self._store.write(name, body)
+                problem = ""
+            except Exception as error:
+                problem = str(error) or repr(error)
+            with self._reply_lock:
+                self._replies[1].send((number, problem))
+
+
+def _died() -> Failure:
+    return Failure("A process that uploads pages died, perhaps for lack of memory. Run the same command again.")

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from ..archive import Entry
 from ..catalog import Catalog, Provider
-from ..counting.mapper import run_mapper
+from ..counting.mapper import read_pages, run_mapper
 from ..errors import Failure
 from ..site import Site
 from ..sitefiles.choice import choose_extractors
@@ -49,7 +49,9 @@ def run_bundle(folder: str, records: IO[bytes]) -> None:
             load_site_code(Path(folder, SITE_CODE, job.site_code), catalog)
         extractors = choose_extractors(job.site, catalog)
         with records:
-            run_mapper(job.site, extractors, catalog.open_store(job.store), _entries(lines), records, heartbeat)
+            run_mapper(
+                job.site, extractors, read_pages(catalog.open_store(job.store), _entries(lines)), records, heartbeat
+            )
     except Failure as failure:
         sys.exit(f"mapper.py: {failure}")
 

@@ -1,7 +1,6 @@
 """A count, as an executor receives it."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from msgspec import Struct
 
@@ -10,6 +9,7 @@ from ..components import Store
 from ..errors import Failure
 from ..extraction import Extractor
 from ..page import Page
+from ..page_cache import PageCache
 from ..site import Site
 from .guard import Guard, PageFailure
 from .mapper import read_pages
@@ -23,13 +23,14 @@ class CountJob(Struct, frozen=True):
     store: Store
     entries: list[Entry]
     ticket: dict[str, str]  # an executor keeps this with a job, so that `jobs collect` can finish the count
+    cache: PageCache | None = None
 
-    def pages(self) -> Iterator[Page]:
-        return read_pages(self.store, self.entries)
+    def pages(self, part: slice = slice(None)) -> Iterator[Page]:
+        return read_pages(self.store, self.entries[part], self.cache)
 
     def try_sample(self) -> None:
         """Fail if an extractor fails on every one of the first few pages."""
-        pages, guard = list(islice(self.pages(), _SAMPLE)), Guard()
+        pages, guard = list(self.pages(slice(_SAMPLE))), Guard()
         for extractor in self.extractors:
             for page in pages:
                 try:

@@ -10,6 +10,7 @@ from ..components import Store
 from ..errors import Failure, NotFound
 from ..extraction import Extractor
 from ..page import Page
+from ..page_cache import PageCache
 from ..site import Site
 from .guard import Guard, PageFailure, PageTimeout
 from .names import KeyRules
@@ -23,15 +24,14 @@ _MOST_TIMEOUTS = 10
 def run_mapper(
     site: Site,
     extractors: list[Extractor],
-    store: Store,
-    entries: Iterable[Entry],
+    pages: Iterable[Page],
     output: IO[bytes],
     heartbeat: Callable[[int], None] | None = None,
 ) -> None:
     guard = Guard()
     buffers = [RecordBuffer(extractor.name, KeyRules(site, extractor)) for extractor in extractors]
     timeouts = 0
-    for done, page in enumerate(read_pages(store, entries), 1):
+    for done, page in enumerate(pages, 1):
         for extractor, buffer in zip(extractors, buffers, strict=True):
             try:
                 buffer.add_page(page.url, *guard.run(extractor, page))
@@ -51,10 +51,10 @@ def run_mapper(
         output.write(buffer.drain())
 
 
-def read_pages(store: Store, entries: Iterable[Entry]) -> Iterator[Page]:
+def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None = None) -> Iterator[Page]:
     def read(entry: Entry) -> Page:
         try:
-            return Page(entry.url, store.read(entry.file), entry.charset)
+            return Page(entry.url, (cache and cache.get(entry.digest)) or store.read(entry.file), entry.charset)
         except NotFound:
             raise Failure(
                 f"{store.location}/{entry.file} ({entry.url}) is in the manifest, but not in the store. "

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..errors import Failure
 from . import java
-from .aggregators import AGGREGATORS, Aggregator
+from .aggregators import AGGREGATORS, Aggregator, UniqValueCount
 from .lines import KEY_END, RecordFormat, record_blocks, split_lines
 from .sorting import external_sort
 
@@ -64,7 +64,10 @@ class Combiner:
                 state = states.get(key)
                 if state is None:
                     state = states[key] = _aggregator_for(key)
-                state.add(value, times)
+                if type(state) is UniqValueCount and value.isascii():  # most of a site's count, so spared a call
+                    state.values.add(value)
+                else:
+                    state.add(value, times)
             except ValueError as error:
                 raise BadRecord(line, str(error)) from None
         self._states_size += self._lines_size + (len(states) - known) * _STATE_OVERHEAD

@@ -77,12 +77,15 @@ class Ledger:
     async def stored_page(self, entry: Entry) -> Page:
         store = self._archive.store
         body = await asyncio.to_thread(store.read, entry.file) if store.remote else store.read(entry.file)
+        if store.remote:
+            self._archive.cache.add(entry.digest, body)
         return Page(entry.url, body, entry.charset)
 
     async def keep(self, entry: Entry, body: bytes | None, size: int) -> None:
         """Write the body, unless the stored one still holds, and mark the page as done."""
         if body is not None and (writing := self._uploader.write(entry.file, body)):
             await asyncio.wrap_future(writing)
+            self._archive.cache.add(entry.digest, body)
         known = self._frontier.look_up(entry.url)
         if known and known[0] is State.STORED:  # two redirects led here at once
             return

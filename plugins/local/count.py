@@ -24,7 +24,7 @@ def run_count(job: CountJob, console: Console) -> Iterator[bytes]:
         def map_task(number: int) -> None:
             gc.set_threshold(100_000)  # the mapper makes many objects and almost no cycles
             with Path(scratch, str(number)).open("wb") as records:
-                run_mapper(job.site, job.extractors, job.store, job.entries[tasks[number]], records)
+                run_mapper(job.site, job.extractors, job.pages(tasks[number]), records)
 
         def blocks() -> Iterator[bytes]:
             done = 0

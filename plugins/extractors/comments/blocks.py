@@ -50,7 +50,7 @@ class Block:
     def names(self) -> dict[str, str]:
         """By slot, the first text that could be a name."""
         names: dict[str, str] = {}
-        for place, (reading, box) in enumerate(self._texts):
+        for place, (reading, box) in enumerate(self._texts[: self.parts[0].end - self.parts[0].start]):
             if reading.name:
                 for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
@@ -119,7 +119,7 @@ def read_blocks(outline: Outline, run: list[Box], sample: int | None = None) -> 
     ]
     if sum(len(parts) > 1 for parts in spans) <= 0.7 * len(spans):
         return blocks
-    del spans[-1][max(map(len, spans[:-1]), default=len(spans[-1])) :]  # nothing marks the end of the last one
+    del spans[-1][min(map(len, spans)) :]  # nothing marks the end of the last one
     return [Block(outline, parts, min(parts[-1].end, end)) for parts, end in zip(spans, starts, strict=False)]
 
 

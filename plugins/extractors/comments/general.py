@@ -137,6 +137,8 @@ def _in_comments(element: Element) -> bool:
     for above in elements([element, *islice(element.ancestors, 4)]):
         if above.tag == "body":
             break
+        if above != element and above.has_class("comment"):  # one comment, of which this is only a part
+            break
         if above != element and clues.COMMENT.search(_labels(above)) and not above.select_one("h1"):
             return True
         for before in islice(elements(above.previous_siblings), 2):

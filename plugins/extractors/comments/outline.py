@@ -48,7 +48,7 @@ def _style(tag: str, classes: str, meaning: str | None) -> Style:
     )
 
 
-class Box(Struct, eq=False, gc=False):
+class Box(Struct, eq=False):  # with gc=False, freeing a long row of siblings would overflow the stack
     """An element, whose texts are `texts[start:end]`."""
 
     element: Element

@@ -159,7 +159,7 @@ TRAPS = {
     "calendar": month_page,
     "endless parameter": lambda visit: page(links=[f"/?n={number_in(visit) + 1}"], body=f"Page {number_in(visit)}"),
     "growing query": lambda visit: page(links=[visit.path + ("&x=1" if "?" in visit.path else "?x=1")]),
-    "too many links": lambda _: page(links=map(str, range(50_001))),
+    "too many links": lambda _: page(links=map(str, range(150_000))),
 }
 
 
