@@ -14,6 +14,7 @@ set_up_environment() {
         echo "Setting up $1/.venv" >&2
         # Strict mode lays the four source folders out as one package, which mypy needs.
         "$1/.venv/bin/pip" install --quiet --editable "$2" --config-settings editable_mode=strict >&2
+        "$1/.venv/bin/python" -m compileall -q "$1/build"  # as an ordinary installation would
         printf '%s\n' "$state $1" "$state $2" >"$1/.venv/installed"
     fi
 }

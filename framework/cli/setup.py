@@ -20,15 +20,19 @@ def make_context(terminal: Terminal, running: Running | None = None, nodes: Node
     for problem in catalog.problems:
         terminal.say(f"Warning: {problem}")
     options = asdict(running or Running()) | asdict(nodes or Nodes())
-    executor = options.pop("executor")
+    del options["executor"]
     for name in ("pages_per_task", "num_instances", "max_hours"):
         if options[name] is not None and not 0 < options[name] < 1e9:
             raise UsageError(f"{flag(name)} must be above 0.")
-    if running:
-        taken = getattr(catalog.executors[executor], "options", ())
-        if unused := [name for name, value in options.items() if value and name not in taken]:
-            raise UsageError(f"{flag(unused[0])} does not apply to --executor {executor}. Leave one of them out.")
     return Context(catalog, terminal, ClusterOptions(**options))
+
+
+def check_executor(name: str, context: Context) -> None:
+    """Once the site's own code is loaded, since that may register it."""
+    taken = getattr(context.catalog.executors[name], "options", ())
+    for option in context.cluster.__struct_fields__:
+        if getattr(context.cluster, option) and option not in taken:
+            raise UsageError(f"{flag(option)} does not apply to --executor {name}. Leave one of them out.")
 
 
 def flag(name: str) -> str:

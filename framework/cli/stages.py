@@ -27,6 +27,7 @@ def run(
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal, running, nodes), places, crawling, extract)
+    setup.check_executor(running.executor, pipeline.context)
     if running.dry_run:
         raise UsageError("--dry-run needs stored pages. Run `crawl`, then `count --dry-run`.")
     pipeline.check_template()
@@ -58,6 +59,7 @@ def count(
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal, running, nodes), places, extract=extract)
+    setup.check_executor(running.executor, pipeline.context)
     with pipeline.out.locked():
         if running.dry_run:
             list(pipeline.context.catalog.executors[running.executor].count(pipeline.count_job(), pipeline.context))

@@ -74,6 +74,7 @@ def stream(
     if stray:
         raise UsageError(f"'{stray[0]}' belongs to no option. Put a glob, or a command of several words, in quotes.")
     context, layout = setup.make_context(terminal, running), Columns(columns)
+    setup.check_executor(running.executor, context)
     output = JobOutput(location_of(job_options.output), context.catalog) if report or open_report else None
     if job_options.inputs and job_options.mapper:
         job = StreamJob.from_options(

@@ -21,7 +21,26 @@ if TYPE_CHECKING:
 _LONGEST_SHORT_TEXT = 120
 _MOST_TEXTS = 200_000
 _HIGHEST_BLOCK = 9  # levels above an author or a date
-_CONTAINERS = frozenset(["div", "li", "article", "section", "tr", "table", "dl", "dt", "dd", "td", "p", "blockquote"])
+_CONTAINERS = frozenset(
+    [
+        "div",
+        "li",
+        "article",
+        "section",
+        "tr",
+        "table",
+        "dl",
+        "dt",
+        "dd",
+        "td",
+        "p",
+        "blockquote",
+        "header",
+        "h4",
+        "h5",
+        "h6",
+    ]
+)
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5"])
 _VARYING_CLASS = re.compile(r"(?i)\d|odd|even|alt|first|last|clear|^by|active|unread|new|^row|^bg|line$|parent|child")
 

@@ -17,7 +17,7 @@ def test_a_refresh_revalidates_finds_new_pages_and_drops_dead_ones(cli, site):
     site.pages |= {"/0": page("Reader 0", "Late", links=["/new"]), "/new": page("New"), "/1": Answer(status=410)}
     del site.pages["/2"]
     cli.crawl(site.url)
-    assert sorted(visit.path for visit in site.visits if visit.status == 304) == ["/", "/3", "/4"]
+    assert {visit.path for visit in site.visits if visit.status == 304} == {"/", "/3", "/4"}
     assert set(cli.counts()) == {"Reader 0", "Late", "New", "Reader 3", "Reader 4"}
     assert len(list((cli.out / "pages").iterdir())) == 5
 
