@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -32,28 +31,24 @@ class Usage:
     together_mb: float  # the sampled peak of all processes
 
 
-def run(contender: Contender, sample_memory: bool = False) -> Usage:
-    folder = Path(tempfile.mkdtemp(prefix="benchmark-run-"))
-    try:
-        with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
-            shell, together, started = isinstance(contender.command, str), 0.0, time.perf_counter()
-            process = subprocess.Popen(contender.command, shell=shell, cwd=folder, stdout=stdout, stderr=stderr)
-            largest = 0.0
-            while sample_memory and process.poll() is None:
-                sizes = _memory(process.pid)
-                largest = max([largest, *(peak for peak, _ in sizes)])
-                together = max(together, sum(now for _, now in sizes))
-                time.sleep(0.05)
-            process.wait()
-            seconds = time.perf_counter() - started
-        if process.returncode not in contender.codes:
-            raise SystemExit(f"{contender.name} failed: {(folder / 'stderr').read_text()[-2000:]}")
-        if contender.check:
-            contender.check(folder)
-        return Usage(seconds, largest, together)
-    finally:
-        shutil.rmtree(folder)
-        os.sync()  # so that the next run does not pay for this one's writes
+def run(contender: Contender, folder: Path, sample_memory: bool = False) -> Usage:
+    os.sync()  # so that this run does not pay for the last one's writes
+    with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
+        shell, largest, together = isinstance(contender.command, str), 0.0, 0.0
+        started = time.perf_counter()
+        process = subprocess.Popen(contender.command, shell=shell, cwd=folder, stdout=stdout, stderr=stderr)
+        while sample_memory and process.poll() is None:
+            sizes = _memory(process.pid)
+            largest = max([largest, *(peak for peak, _ in sizes)])
+            together = max(together, sum(now for _, now in sizes))
+            time.sleep(0.05)
+        process.wait()
+        seconds = time.perf_counter() - started
+    if process.returncode not in contender.codes:
+        raise SystemExit(f"{contender.name} failed: {(folder / 'stderr').read_text()[-2000:]}")
+    if contender.check:
+        contender.check(folder)
+    return Usage(seconds, largest, together)
 
 
 def _memory(pid: int) -> list[tuple[float, float]]:
@@ -72,10 +67,11 @@ def compare(title: str, *contenders: Contender) -> None:
     """The first is ours. Runs take turns, so that a slow spell of the machine hits all alike."""
     print(f"\n{title}", flush=True)
     times: dict[str, list[float]] = {contender.name: [] for contender in contenders}
-    for turn in range(max(contender.runs for contender in contenders)):
-        for contender in contenders:
-            if turn < contender.runs:
-                times[contender.name].append(run(contender).seconds)
+    # Removed at the end, since ext4 is slow to create files just after many were deleted.
+    with tempfile.TemporaryDirectory(prefix="benchmark-runs-") as folders:
+        for turn in range(max(contender.runs for contender in contenders)):
+            for contender in (each for each in contenders if turn < each.runs):
+                times[contender.name].append(run(contender, Path(tempfile.mkdtemp(dir=folders))).seconds)
     ours = statistics.median(times[contenders[0].name])
     for name, seconds in times.items():
         median = statistics.median(seconds)
@@ -85,7 +81,8 @@ def compare(title: str, *contenders: Contender) -> None:
 
 
 def profile(contender: Contender) -> None:
-    usage = run(contender, sample_memory=True)
+    with tempfile.TemporaryDirectory(prefix="benchmark-run-") as folder:
+        usage = run(contender, Path(folder), sample_memory=True)
     memory = f"largest process {usage.largest_mb:.0f} MB, all together {usage.together_mb:.0f} MB"
     print(f"  {contender.name:<44} {usage.seconds:8.1f} s  {memory}", flush=True)
 

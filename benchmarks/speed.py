@@ -102,10 +102,10 @@ def corpus(folder: Path) -> None:
 
     with nginx(folder / "legendofrandom") as url:
         return compare(
-            "Crawl, count and report legendofrandom; the peers only save it",
+            "Crawl, count and report legendofrandom; the peers only save what they reach",
             Contender("crawl-and-count", f"crawl-and-count {url} {FULL_SPEED}", check),
-            Contender("Scrapy CrawlSpider", f"python {PEERS}/crawl_spider.py {url}", _saved(500), runs=1),
-            Contender("wget", f"wget --quiet --recursive --level inf {url}", _saved(500), codes=(0, 8)),
+            Contender("Scrapy CrawlSpider", f"python {PEERS}/crawl_spider.py {url}", _saved(100), runs=1),
+            Contender("wget", f"wget --quiet --recursive --level inf {url}", _saved(100), codes=(0, 8)),
         )
 
 

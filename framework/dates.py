@@ -28,6 +28,7 @@ _DAY_FIRST = re.compile(
 )
 _NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _LONGEST_TEXT = 300
+_DIGITS = "0123456789"
 
 # A date if its first number is the day, and if its first number is the month.
 _Readings = tuple[str | None, str | None]
@@ -42,7 +43,10 @@ def read_date(text: str) -> str | None:
 def read_dates(texts: Sequence[str]) -> list[str | None]:
     """The dates of one page. A 28/10/2011 among them settles how to read 04/06/2014."""
     # What stands before the time of day is the same for many comments, so its reading is at hand.
-    readings = [_readings(_before_time(text)) or _readings(text) or _NO_DATE for text in texts]
+    readings = [
+        _readings(text.partition(":")[0].rstrip(_DIGITS) if ":" in text else text) or _readings(text) or _NO_DATE
+        for text in texts
+    ]
     unsure = [pair for pair in readings if pair[0] != pair[1]]
     if not unsure:
         return [pair[0] for pair in readings]
@@ -51,11 +55,6 @@ def read_dates(texts: Sequence[str]) -> list[str | None]:
     if day_first != month_first:
         return [pair[month_first] for pair in readings]
     return [None if one and other and one != other else one or other for one, other in readings]
-
-
-def _before_time(text: str) -> str:
-    before, colon, _ = text.partition(":")
-    return before.rstrip("0123456789") if colon else text
 
 
 @lru_cache(maxsize=20_000)

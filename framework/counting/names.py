@@ -23,6 +23,10 @@ class KeyRules:
         """What all the spellings of one row have in common."""
         return unicodedata.normalize("NFC", key.casefold()) if self._merge_case else key
 
+    def unfold(self, folded: str) -> str:
+        """The likeliest spelling. It needs no records of its own: it has what the others leave of a count."""
+        return folded.title() if self._merge_case else folded
+
     def tidy(self, key: str) -> str | None:
         """The key to count, or None to leave the hit out."""
         if not key.isascii():

@@ -23,11 +23,11 @@ _LARGEST_WEIGHT = 2**40  # keeps sums far from where Hadoop's wrap around
 
 class Kind(StrEnum):
     COUNT = "count"  # group, folded key, weight
-    SPELLING = "spelling"  # group, key, rule, weight
+    SPELLING = "spelling"  # group, key, weight
     URL = "url"  # group, key
     FIRST = "first"  # group, key
     LAST = "last"  # group, key
-    MONTH = "month"  # group, month, weight
+    ORIGIN = "origin"  # group, month, rule, weight
     MATCHES = "matches"
     NOTE = "note"  # text
     NOTE_URL = "note-url"  # text
@@ -82,8 +82,8 @@ class _Row(Struct, gc=False):
     """The hits with one spelling of a key."""
 
     group: str
-    spelt: str  # the group and the key, escaped
-    folded: str
+    folded: str  # the group and the key, escaped
+    spelt: str | None  # the same as written, unless that is the likeliest spelling
     url: str
     anchor: str | None
     identities: list[str] = field(default_factory=list)
@@ -100,20 +100,20 @@ class RecordBuffer:
 
     def _clear(self) -> None:
         self.size = self._pages = 0
-        self._rows: dict[tuple[str, str, str, int], _Row | None] = {}
-        self._months = defaultdict[tuple[str, str, int], list[str]](list)
+        self._rows: dict[tuple[str, str, int], _Row | None] = {}
+        self._origins = defaultdict[tuple[str, str, str, int], list[str]](list)
         self._notes = Counter[str]()
         self._remarks: list[str] = []
 
     def add_page(self, url: str, hits: list[Hit], notes: Iterable[str]) -> None:
         self._pages += 1
         self.size += len(hits) + 1
-        rows, months = self._rows, self._months
+        rows, origins = self._rows, self._origins
         for hit in hits:
             try:
-                row = rows[hit.key, hit.group, hit.rule, hit.weight]
+                row = rows[hit.key, hit.group, hit.weight]
             except KeyError:
-                row = rows[hit.key, hit.group, hit.rule, hit.weight] = self._new_row(hit, url)
+                row = rows[hit.key, hit.group, hit.weight] = self._new_row(hit, url)
             if row is None:
                 continue
             identity = hit.identity
@@ -123,9 +123,10 @@ class RecordBuffer:
             # The least URL is the example, so that every executor picks the same one.
             if url < row.url:
                 row.url, row.anchor = url, hit.anchor
-            if date := hit.date:
+            if date := hit.date or "":
                 row.dates.append(date)
-                months[row.group, date[:7], hit.weight].append(identity and identity + row.folded)
+            if date or hit.rule:
+                origins[row.group, date[:7], hit.rule, hit.weight].append(identity and identity + row.folded)
         for note in set(notes):
             self._notes[note] += 1
             self._remarks.append(f"StringValueMin:{self._name}|{Kind.NOTE_URL}|{escape(note)}\t{escape(url)}\n")
@@ -135,8 +136,10 @@ class RecordBuffer:
         key, group = rules.tidy(hit.key), rules.tidy(hit.group) if hit.group.strip() else ""
         if key is None or group is None:
             return None
-        spelt, folded = f"|{escape(group)}|{escape(key)}", f"|{escape(rules.fold(group))}|{escape(rules.fold(key))}"
-        return _Row(escape(group), spelt, folded, url, hit.anchor)
+        folded_group, folded_key = group and rules.fold(group), rules.fold(key)
+        is_likeliest = key == rules.unfold(folded_key) and group == rules.unfold(folded_group)
+        spelt = None if is_likeliest else f"|{escape(group)}|{escape(key)}"
+        return _Row(escape(group), f"|{escape(folded_group)}|{escape(folded_key)}", spelt, url, hit.anchor)
 
     def add_failure(self, url: str, message: str) -> None:
         self._pages += 1
@@ -152,21 +155,21 @@ class RecordBuffer:
         name, matches = self._name, 0
         kinds = (Kind.COUNT, Kind.SPELLING, Kind.URL, Kind.FIRST, Kind.LAST)
         count, spelling, url, first, last = (f"{name}|{kind}" for kind in kinds)
-        for (_, _, rule, weight), row in self._rows.items():
+        for (_, _, weight), row in self._rows.items():
             if row is None:
                 continue
             matches += weight * len(row.identities)
             yield _counting(count + row.folded, weight, row.identities)
-            if rule or row.spelt != row.folded:
-                yield _counting(f"{spelling}{row.spelt}|{escape(rule)}", weight, row.identities)
+            if row.spelt:
+                yield _counting(spelling + row.spelt, weight, row.identities)
             # A space sorts before every character of a URL, so the order of URLs is kept.
             example = f"{row.url} {row.anchor}" if row.anchor else row.url
             yield f"StringValueMin:{url}{row.folded}\t{escape(example)}\n"
             if row.dates:
                 yield f"StringValueMin:{first}{row.folded}\t{min(row.dates)}\n"
                 yield f"StringValueMax:{last}{row.folded}\t{max(row.dates)}\n"
-        for (group, month, weight), identities in self._months.items():
-            yield _counting(f"{name}|{Kind.MONTH}|{group}|{month}", weight, identities)
+        for (group, month, rule, weight), identities in self._origins.items():
+            yield _counting(f"{name}|{Kind.ORIGIN}|{group}|{month}|{escape(rule)}", weight, identities)
         for note, pages in self._notes.items():
             yield f"LongValueSum:{name}|{Kind.NOTE}|{escape(note)}\t{pages}\n"
         yield from self._remarks

@@ -12,6 +12,7 @@ from urllib.parse import quote
 import msgspec
 
 from ..streaming.sorting import LineSorter
+from .names import KeyRules
 from .records import Kind
 from .results import Row, Section
 
@@ -21,10 +22,11 @@ _encode = msgspec.json.encode
 
 
 class Table:
-    def __init__(self, section: Section, scratch: Path, fold: Callable[[str], str] = str) -> None:
+    def __init__(self, section: Section, scratch: Path, rules: KeyRules | None = None) -> None:
         self.section = section
         self._scratch = scratch
-        self._fold = fold
+        self._fold: Callable[[str], str] = rules.fold if rules else str
+        self._unfold: Callable[[str], str] = rules.unfold if rules else str
         self._facts = LineSorter(scratch)
         self._months = LineSorter(scratch)
 
@@ -42,7 +44,8 @@ class Table:
     def write(self, folder: Path) -> None:
         section = self.section
         ranked = LineSorter(self._scratch)
-        for row in map(_merge, _grouped(self._facts)):
+        for facts in _grouped(self._facts):
+            row = _merge(facts, self._unfold)
             section.rows += 1
             section.total += row.count
             ranked.add(_descending(row.count) + _encode(row))
@@ -68,12 +71,12 @@ def _grouped(lines: LineSorter) -> Iterator[list[Any]]:
         yield [msgspec.json.decode(fact) for _, fact in same]
 
 
-def _merge(facts: list[Any]) -> Row:
+def _merge(facts: list[Any], unfold: Callable[[str], str]) -> Row:
     row = Row("", 0)
     spelt: dict[tuple[str, str], float] = {}
     for kind, key, group, value in facts:
         if kind == Kind.COUNT:
-            row.key, row.group, row.count = key, group, row.count + value
+            row.key, row.group, row.count = unfold(key), unfold(group), row.count + value
         elif kind == Kind.SPELLING:
             spelt[key, group] = spelt.get((key, group), 0) + value
         elif kind == Kind.URL:
@@ -90,7 +93,7 @@ def _merge(facts: list[Any]) -> Row:
 
 
 def _choose_spelling(row: Row, spelt: dict[tuple[str, str], float]) -> None:
-    """The row comes with the folded spelling, which has whatever the others leave of the count."""
+    """The row comes with the likeliest spelling, which has whatever the others leave of the count."""
     if (rest := row.count - sum(spelt.values())) > 0:
         spelt[row.key, row.group] = spelt.get((row.key, row.group), 0) + rest
     row.key, row.group = max(spelt, key=spelt.__getitem__)

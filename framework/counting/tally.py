@@ -25,7 +25,7 @@ class _Tally:
 
     def __init__(self, site: Site, extractor: Extractor, scratch: Path) -> None:
         self.section = Section(name=extractor.name, description=extractor.description, unit=extractor.unit)
-        self.table = Table(self.section, scratch, KeyRules(site, extractor).fold)
+        self.table = Table(self.section, scratch, KeyRules(site, extractor))
         self.totals = Counter[str]()
         self.rules = Counter[str]()
         self.notes: dict[str, PageNote] = {}
@@ -34,13 +34,12 @@ class _Tally:
     def add(self, kind: str, fields: list[str], value: str) -> None:
         if kind in _ROW_FACTS:
             self.table.add(fields[0], fields[1], kind, value)
-        elif kind == Kind.COUNT:
+        elif kind in (Kind.COUNT, Kind.SPELLING):
             self.table.add(fields[0], fields[1], kind, int(value) * int(fields[2]))
-        elif kind == Kind.MONTH:
-            self.table.add_month(fields[0], fields[1], int(value) * int(fields[2]))
-        elif kind == Kind.SPELLING:
-            group, key, rule, weight = fields
-            self.table.add(group, key, kind, int(value) * int(weight))
+        elif kind == Kind.ORIGIN:
+            group, month, rule, weight = fields
+            if month:
+                self.table.add_month(group, month, int(value) * int(weight))
             if rule:
                 self.rules[rule] += int(value) * int(weight)
         elif kind == Kind.NOTE:
@@ -68,7 +67,9 @@ class _Tally:
             summary.add(Outcome.FAILED, f"the extractor {name} failed: {cause}", url)
         self.table.write(folder)
         section.duplicates = self.totals[Kind.MATCHES] - int(section.total)
-        section.rules = dict(sorted(self.rules.items(), key=lambda pair: (-pair[1], pair[0])))
+        # A hit stands twice under its rule if its copies differ in their dates.
+        rules = sorted(self.rules.items(), key=lambda pair: (-pair[1], pair[0]))
+        section.rules = {rule: min(count, int(section.total)) for rule, count in rules}
         section.notes = sorted(self.notes.values(), key=lambda note: (-note.pages, note.text))[:_MOST_REASONS]
         summary.extractors.append(section)
 

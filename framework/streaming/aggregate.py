@@ -1,5 +1,6 @@
 """Hadoop's `aggregate` reducer and its combiner, in bounded memory."""
 
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,7 @@ from .sorting import external_sort
 _BY_PREFIX = {name.lower().encode(): kind for name, kind in AGGREGATORS.items()}
 _BY_KEY_THEN_VALUE = ("-t", KEY_END.decode(), "-k1,1")
 _PLAIN = RecordFormat()
+_UNIQUE_RUN = re.compile(rb"(?m)^(UniqValueCount:[^\t\n]*+\t).*+\n(?:\1.*+\n)+")
 _LINE_OVERHEAD = 90
 _STATE_OVERHEAD = 200
 
@@ -45,6 +47,8 @@ class Combiner:
         self._states_size = 0
 
     def add(self, block: bytes) -> None:
+        if self._layout == _PLAIN and b"\nUniqValueCount:" in block:
+            block = _UNIQUE_RUN.sub(self._absorb_run, block)
         # Equal lines are counted in C, so that Python looks at each of them once.
         lines, known = split_lines(block), len(self._lines)
         self._lines.update(lines)
@@ -52,8 +56,18 @@ class Combiner:
         self._lines_size += added * _LINE_OVERHEAD + len(block) * added // max(len(lines), 1)
         if self._lines_size > self._memory // 2 or added == len(lines):
             self._absorb()
-            if self._states_size > self._memory:
-                self.flush()
+        if self._states_size > self._memory:
+            self.flush()
+
+    def _absorb_run(self, run: re.Match[bytes]) -> bytes:
+        """Lines of one UniqValueCount key in a row, which are most of a site's count, are taken in one step."""
+        start = run[1]
+        state = self._states.get(start[:-1]) or self._states.setdefault(start[:-1], UniqValueCount())
+        assert isinstance(state, UniqValueCount)
+        values = java.valid_utf8(run[0][len(start) : -1].replace(b"\n" + start, b"\n")).split(b"\n")
+        state.values.update(values)
+        self._states_size += _STATE_OVERHEAD + len(run[0]) + len(values) * (_LINE_OVERHEAD - len(start))
+        return b""
 
     def _absorb(self) -> None:
         states, known = self._states, len(self._states)
@@ -64,10 +78,7 @@ class Combiner:
                 state = states.get(key)
                 if state is None:
                     state = states[key] = _aggregator_for(key)
-                if type(state) is UniqValueCount and value.isascii():  # most of a site's count, so spared a call
-                    state.values.add(value)
-                else:
-                    state.add(value, times)
+                state.add(value, times)
             except ValueError as error:
                 raise BadRecord(line, str(error)) from None
         self._states_size += self._lines_size + (len(states) - known) * _STATE_OVERHEAD

@@ -24,13 +24,15 @@ def hrefs_on(page: Page, refresh_header: str) -> tuple[list[str], bool]:
     hrefs = [anchor.attr("href") for anchor in page.dom.select("a[href]")]
     directives: list[str] = []
     refreshes = [refresh_header]
-    for element in page.dom.select(_OTHER_LINKS):
+    # By tag first, which is quicker than matching every element against the whole selector.
+    rare = page.dom.iter_elements(("area", "frame", "iframe", "link", "meta"))
+    for element in (element for element in rare if element.matches(_OTHER_LINKS)):
         if element.tag != "meta":
             hrefs.append(element.attr("src" if element.tag.endswith("frame") else "href"))
         else:
             (refreshes if element.attr("http-equiv") else directives).append(element.attr("content") or "")
     hrefs += [found[1] or found[2] or found[3] for found in map(_REFRESH.match, refreshes) if found]
-    distinct = dict.fromkeys(href.partition("#")[0] for href in hrefs if href)
+    distinct = dict.fromkeys([href.partition("#")[0] if "#" in href else href for href in hrefs if href])
     return list(distinct), not any(map(_NOFOLLOW.search, directives))
 
 

@@ -85,7 +85,7 @@ class _MirrorSpider(Spider):
         self.crawler.signals.connect(self._on_bytes, signals.bytes_received)
         await self._work(self._download)
         return
-        yield  # Scrapy wants a generator; our requests go straight to its engine
+        yield  # Scrapy wants a generator; our requests go straight to its downloader
 
     async def _download(self, order: Order) -> Reply:
         assert self.crawler.engine
@@ -93,7 +93,8 @@ class _MirrorSpider(Spider):
         request = Request(order.url, headers=order.headers, meta=meta)
         transfer = self._transfers[request] = _Transfer(order)
         try:
-            response = await self.crawler.engine.download_async(request)
+            # Past the engine's queues and slots, which `Pace` replaces.
+            response = await self.crawler.engine.downloader.handlers.download_request_async(request)
         except Exception as error:
             return _failed(error, order)
         finally:

@@ -13,6 +13,7 @@ _MOST_PARAMETERS = 30
 _MOST_REPEATS = 3
 _MOST_LOOKALIKES = 500
 _MOST_CALENDAR_LOOKALIKES = 50
+_LONGEST_CALENDAR = 8000
 
 _CALENDAR = re.compile(
     r"""(?ix) [?&;](?:\w+[-_])?(?:year|month|date|day|week|ym?|cal)=(\d{4})(?:\d\d){0,2}(?!\d)
@@ -61,13 +62,7 @@ class Lookalikes:
         if calendar and parent and _CALENDAR.search(parent) and _has_run_off(int(calendar[1] or calendar[2])):
             return "trap: an endless calendar"
         is_dated = bool(calendar or _DATE_LIKE.search(address))
-        text = page.dom.remove("script, style").text.encode(errors="replace")
-        likeness = hash(
-            (_DATE_WORDS.sub(b"", text) if is_dated and len(text) < 8000 else text).translate(None, _VOLATILE)
-        )
-        if likeness in self._counts:
-            ids = (element.attr("id") or "" for element in page.dom.select("[id]"))
-            likeness = hash((likeness, *filter(_POST_ID.search, ids)))
+        likeness = self._likeness(page, is_dated)
         self._counts[likeness] += 1
         seen = self._counts[likeness]
         if seen == 1:
@@ -78,6 +73,17 @@ class Lookalikes:
         if is_dated and seen > _MOST_CALENDAR_LOOKALIKES:
             return "trap: an endless calendar"
         return f"trap: over {_MOST_LOOKALIKES} pages that say nothing new" if seen > _MOST_LOOKALIKES else None
+
+    def _likeness(self, page: Page, is_dated: bool) -> int:
+        """Equal for lookalikes. A comment not seen before settles it, without the cost of reading the text."""
+        ids = (element.attr("id") or "" for element in reversed(page.dom.select("[id]")))
+        last_post = next(filter(_POST_ID.search, ids), None)
+        if last_post and hash(last_post) not in self._counts:
+            return hash(last_post)
+        text = page.dom.remove("script, style").text.encode(errors="replace")
+        if is_dated and len(text) < _LONGEST_CALENDAR:
+            text = _DATE_WORDS.sub(b"", text)
+        return hash((last_post, text.translate(None, _VOLATILE)))
 
 
 def _has_run_off(year: int) -> bool:

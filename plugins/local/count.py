@@ -1,6 +1,5 @@
 """A site's count: the mapper in each worker, and `aggregate` here as their records arrive."""
 
-import gc
 import math
 import tempfile
 from collections.abc import Iterator
@@ -22,7 +21,6 @@ def run_count(job: CountJob, console: Console) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory(prefix="crawl-and-count-") as scratch:
 
         def map_task(number: int) -> None:
-            gc.set_threshold(100_000)  # the mapper makes many objects and almost no cycles
             with Path(scratch, str(number)).open("wb") as records:
                 run_mapper(job.site, job.extractors, job.pages(tasks[number]), records)
 

@@ -67,15 +67,17 @@ def read_platforms(page: Page) -> tuple[list[Comment], bool]:
 def _items(page: Page, platform: Platform) -> Iterator[tuple[Element, str, str | None]]:
     """Each comment's element, its id, and the anchor to link to."""
     fits = re.compile(platform.id_is).fullmatch if platform.id_is else None
+    id_from, or_if, unless = platform.id_from, platform.or_if, platform.unless
+    is_anchor = id_from in ("id", "name")
     seen: set[str] = set()
     for item in page.dom.select(platform.item):
-        written = item.attr(platform.id_from) or _id_elsewhere(item, platform)
+        written = item.attr(id_from) or _id_elsewhere(item, platform)
         if fits and (found := fits(written or "")):
             number = found[1]
         elif not fits:
             number = written.lstrip(_PREFIX) if written else ""
             number = number if number.isdigit() else written or ""
-        elif platform.or_if and item.matches(platform.or_if) and not _has_numbered_part(item, platform):
+        elif or_if and item.matches(or_if) and not _has_numbered_part(item, platform):
             number = ""
         else:
             continue
@@ -83,9 +85,9 @@ def _items(page: Page, platform: Platform) -> Iterator[tuple[Element, str, str |
             continue
         if number:
             seen.add(number)
-        if platform.unless and not item.matches(platform.or_if or ":not(*)") and re.search(platform.unless, item.text):
+        if unless and not (or_if and item.matches(or_if)) and re.search(unless, item.text):
             continue
-        yield item, number, written if platform.id_from in ("id", "name") else None
+        yield item, number, written if is_anchor else None
 
 
 def _has_numbered_part(item: Element, platform: Platform) -> bool:
@@ -111,25 +113,28 @@ def _comments(page: Page, name: str, platform: Platform, items: list[tuple[Eleme
     while len(selectors) > 1 and ":scope" not in selectors[0] and not page.dom.select_one(selectors[0]):
         selectors = selectors[1:]
     members = {item for item, _, _ in items}
+    are_nested = len({item.parent for item in members}) > 1
+    date_selector, has_siblings, is_unsure = platform.date, platform.siblings, platform.ids == "unsure"
     comments, dates, bylines = [], [], []
     for item, number, anchor in items:
         for selector in selectors:
             byline = item if selector == ":scope" else item.select_one(selector)
-            if byline and _is_own(byline, item, members) and (author := name_in(byline)):
+            if byline and (not are_nested or _is_own(byline, item, members)) and (author := name_in(byline)):
                 break
         else:
             continue
         identity = scope + number if number else None
-        if len(number) < 4 or platform.ids == "unsure":
-            identity = identity and _doubted(identity, number, item, page, platform)
-        parts = [item, *_rest(item)] if platform.siblings else (item,)
+        if identity and (is_unsure or len(number) < 4):
+            identity = _doubted(identity, number, item, page, platform)
+        parts = [item, *_rest(item)] if has_siblings else (item,)
         comments.append(Comment(Hit(author, identity, "", None, 1, anchor, name), parts))
-        dates.append(_date(parts[-1], platform))
+        when = parts[-1].select_one(date_selector) or _date_in_heading(item, platform)
+        dates.append(date_text(when) if when else "")
         bylines.append(byline)
     found = read_dates(dates)
-    for comment, date in zip(
-        comments, found if any(found) else read_dates([each.text for each in bylines]), strict=True
-    ):
+    if not any(found):  # some themes print the date with the name
+        found = read_dates([byline.text for byline in bylines])
+    for comment, date in zip(comments, found, strict=True):
         comment.hit.date = date
     identify_by_content(page, comments)
     return comments
@@ -156,8 +161,6 @@ def _rest(item: Element) -> Iterator[Element]:
     return islice(takewhile(lambda sibling: sibling.tag != item.tag, elements(item.next_siblings)), 4)
 
 
-def _date(part: Element, platform: Platform) -> str:
-    element = part.select_one(platform.date)
-    if not element and (heading := _heading(part, platform)):
-        element = heading.select_one(platform.date)
-    return date_text(element) if element else ""
+def _date_in_heading(item: Element, platform: Platform) -> Element | None:
+    heading = _heading(item, platform)
+    return heading and heading.select_one(platform.date)
