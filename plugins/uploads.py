@@ -61,6 +61,7 @@ class Uploader:
     def close(self) -> None:
         if self.width:
             self._orders.cancel_join_thread()
+            self._orders.close()
             for worker in self._workers:
                 worker.kill()
             self._listener.join()
@@ -68,7 +69,8 @@ class Uploader:
                 worker.join()
 
     def _serve(self, parent: int) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+        for number in (signal.SIGINT, signal.SIGTERM):  # the parent decides when to stop
+            signal.signal(number, signal.SIG_IGN)
         for _ in range(_THREADS_EACH):
             threading.Thread(target=self._upload, daemon=True).start()
         while os.getppid() == parent:

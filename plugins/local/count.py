@@ -39,9 +39,9 @@ def run_count(job: CountJob, console: Console) -> Iterator[bytes]:
 
 def _task_slices(pages: int) -> Iterator[slice]:
     """Large tasks first, since they combine best, and small ones last, so that the cores finish together."""
-    start = 0
+    start, smallest = 0, min(max(pages // (12 * core_count()), _FEWEST_PAGES_PER_TASK), 500)
     while start < pages:
         share = math.ceil((pages - start) / (2 * core_count()))
-        end = min(start + min(max(share, _FEWEST_PAGES_PER_TASK), _MOST_PAGES_PER_TASK), pages)
+        end = min(start + min(max(share, smallest), _MOST_PAGES_PER_TASK), pages)
         yield slice(start, end)
         start = end

@@ -1,5 +1,5 @@
 <!-- The jars of the Hadoop that the tests run on. See install.sh. -->
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>crawl-and-count</groupId>
   <artifactId>test-hadoop</artifactId>
