@@ -40,7 +40,8 @@ class Uploader:
     def write(self, name: str, body: bytes) -> Future[None] | None:
         """The pending write, or None if it is done already."""
         if not self.width:
-            return self._store.write(name, body)
+            self._store.write(name, body)
+            return None
         number, writing = next(self._numbers), Future[None]()
         writing.set_running_or_notify_cancel()
         self._pending[number] = writing

@@ -125,7 +125,7 @@ def reduce_sorted(blocks: Iterable[bytes], scratch: Path) -> Iterator[bytes]:
 
 
 def aggregate(
-    blocks: Iterable[bytes], scratch: Path, layout: RecordFormat = _PLAIN, memory: int = 160 * 2**20
+    blocks: Iterable[bytes], scratch: Path, layout: RecordFormat = _PLAIN, memory: int = 80 * 2**20
 ) -> Iterator[bytes]:
     """The lines that one `aggregate` reducer writes for these blocks of a mapper's lines."""
     with tempfile.TemporaryFile(dir=scratch) as spilled:

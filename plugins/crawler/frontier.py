@@ -15,7 +15,7 @@ _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 10000;
-PRAGMA cache_size = -32000;
+PRAGMA cache_size = -16000;
 CREATE TABLE IF NOT EXISTS urls (
     url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, parent TEXT, is_sitemap INTEGER NOT NULL,
     state TEXT NOT NULL DEFAULT 'queued', detail TEXT NOT NULL DEFAULT '', size INTEGER NOT NULL DEFAULT 0
