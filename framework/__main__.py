@@ -1,3 +1,17 @@
-from .cli import main
+"""The program's entry."""
 
-main()
+import atexit
+import gc
+
+
+def main() -> None:
+    # A run makes millions of objects and few cycles, from its first import on. At its end nothing needs collecting.
+    gc.set_threshold(50_000, 10, 10)
+    atexit.register(gc.freeze)
+    from .cli import run_command_line
+
+    run_command_line()
+
+
+if __name__ == "__main__":
+    main()

@@ -15,7 +15,7 @@ from .components import (
     Workspace,
 )
 from .counting.job import CountJob
-from .counting.mapper import run_mapper
+from .counting.mapper import map_pages
 from .counting.results import Results, Row, Section, Summary
 from .coverage import Coverage, Outcome, Reason
 from .dates import read_date, read_dates
@@ -68,6 +68,7 @@ __all__ = [
     "folder_of",
     "hookimpl",
     "load_site",
+    "map_pages",
     "normalise_url",
     "number",
     "origin_of",
@@ -75,6 +76,5 @@ __all__ = [
     "read_date",
     "read_dates",
     "resolve_url",
-    "run_mapper",
     "suggest",
 ]

@@ -47,9 +47,12 @@ def read_dates(texts: Sequence[str]) -> list[str | None]:
         _readings(text.partition(":")[0].rstrip(_DIGITS) if ":" in text else text) or _readings(text) or _NO_DATE
         for text in texts
     ]
+    if not readings:
+        return []
+    one_way, other_way = zip(*readings, strict=True)
+    if one_way == other_way:
+        return list(one_way)
     unsure = [pair for pair in readings if pair[0] != pair[1]]
-    if not unsure:
-        return [pair[0] for pair in readings]
     day_first = all(pair[0] for pair in unsure)
     month_first = all(pair[1] for pair in unsure)
     if day_first != month_first:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import webencodings
 
-from .urls import normalise_url, resolve_url
+from .urls import normalise_url, origin_of, resolve_url
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
@@ -20,6 +20,7 @@ _PAGING = re.compile(
     r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
       | (?<=[?&])(?:c?page|pg|start|offset|sort|order|view|print|replytocom)=[^&]*&?"""
 )
+_ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
 
 
@@ -36,8 +37,7 @@ class Page:
         """The turbohtml tree. Every extractor gets the same one, so leave it unchanged."""
         import turbohtml
 
-        declared = webencodings.lookup(self.charset or "")
-        return turbohtml.parse(self.body, encoding=declared and declared.name, positions=False)
+        return turbohtml.parse(self.body, encoding=_encoding_named(self.charset), positions=False)
 
     @cached_property
     def html(self) -> str:
@@ -71,10 +71,15 @@ class Page:
 
     @cached_property
     def canonical_url(self) -> str | None:
-        link = self._head.select_one("link[rel~=canonical i][href]")
-        href = (link and link.attr("href")) or ""
+        href = self._canonical_href
         url = resolve_url(self.url, href) if "://" in href else href and self.resolve(href)
         return normalise_url(url) if url else None
+
+    @property
+    def host(self) -> str:
+        """The host, without `www.`, that the canonical link names, or else the page's own."""
+        named = _ORIGIN.match(self._canonical_href) or _ORIGIN.match(self.url)
+        return _host_of(named[0]) if named else ""
 
     @cached_property
     def declared_thread(self) -> str | None:
@@ -92,9 +97,26 @@ class Page:
         title = " ".join(word for heading in headings if heading for word in heading.text.split())
         return _PAGE_NUMBER.sub("", title) or _without_paging(self.url)
 
-    @cached_property
+    @property
     def _head(self) -> Node:
-        return self.dom.select_one("head") or self.dom
+        return self.dom.find("head") or self.dom
+
+    @property
+    def _canonical_href(self) -> str:
+        link = self._head.select_one("link[rel~=canonical i][href]")
+        return (link and link.attr("href")) or ""
+
+
+@lru_cache(maxsize=100)
+def _encoding_named(label: str | None) -> str | None:
+    encoding = webencodings.lookup(label or "")
+    return str(encoding.name) if encoding else None
+
+
+@lru_cache(maxsize=100)
+def _host_of(origin: str) -> str:
+    url = normalise_url(resolve_url("http://unknown/", origin) or "")
+    return origin_of(url).partition("://")[2].removeprefix("www.")
 
 
 def _without_paging(url: str) -> str:

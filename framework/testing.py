@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,7 +10,8 @@ import msgspec
 
 from .archive import Entry
 from .catalog import Catalog
-from .counting.mapper import read_pages, run_mapper
+from .counting.mapper import map_pages
+from .counting.reading import read_pages
 from .counting.results import Results, Row
 from .counting.tally import write_counts
 from .coverage import Coverage
@@ -52,11 +52,9 @@ def rows(extractor: AnyExtractor, *pages: AnyPage, site: str | Site | None = Non
             url = f"https://example.com/{number}.html"
             entries.append(Entry(page_guid(url), url, "", "", "utf-8" if isinstance(page, str) else None))
             store.write(entries[-1].file, page.encode() if isinstance(page, str) else page)
-        records = io.BytesIO()
-        run_mapper(settings, extractors, read_pages(store, entries), records)
         folder = Path(scratch, "counts")
         folder.mkdir()
-        lines = aggregate([records.getvalue()], Path(scratch))
+        lines = aggregate(map_pages(settings, extractors, read_pages(store, entries)), Path(scratch))
         write_counts(lines, settings, extractors, Coverage(), len(entries), folder)
         results = Results(folder)
         for reason in results.summary.reasons:

@@ -4,12 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
-import time
 from concurrent.futures import Future
 from itertools import count
 from multiprocessing.connection import wait
 
 from crawl_and_count import Failure, Store
+
+from .processes import wait_for_orphaning
 
 _PROCESSES = 2
 _THREADS_EACH = 16
@@ -74,8 +75,7 @@ class Uploader:
             signal.signal(number, signal.SIG_IGN)
         for _ in range(_THREADS_EACH):
             threading.Thread(target=self._upload, daemon=True).start()
-        while os.getppid() == parent:
-            time.sleep(0.1)
+        wait_for_orphaning(parent)
         os._exit(0)
 
     def _upload(self) -> None:

@@ -1,7 +1,5 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
-import atexit
-import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -53,7 +51,7 @@ def _about(
     """
 
 
-def main() -> None:
+def run_command_line() -> None:
     arguments = sys.argv[1:] or ["--help"]
     if arguments[0] not in (*COMMANDS, "--help", "-h", "--version"):
         # A site is followed by options alone, so a second word means a mistyped command.
@@ -75,7 +73,4 @@ def main() -> None:
         else:  # only listed, so its options need not be built
             app.command(name, help=function.__doc__)(lambda: None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # A run makes millions of objects and few cycles, and at its end nothing needs collecting.
-    gc.set_threshold(50_000, 10, 10)
-    atexit.register(gc.freeze)
     app(arguments, prog_name="crawl-and-count")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..catalog import Context
 from ..counting.guard import Guard, PageFailure
-from ..counting.mapper import read_pages
 from ..counting.names import KeyRules
+from ..counting.reading import read_pages
 from ..errors import UsageError
 from ..extraction import Hit
 from ..page import MAX_PAGE_BYTES, Page

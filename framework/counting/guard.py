@@ -1,15 +1,19 @@
 """Runs an extractor on a page so that nothing it does can harm the rest of the count."""
 
+import re
 import signal
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NoReturn
 
 from ..errors import Failure, describe
 from ..extraction import Extractor, Hit, Note
 from ..page import Page
-from .records import check_hits
 
 SECONDS_PER_PAGE = 10
 SECONDS_PER_MEGABYTE = 2
+_DATE = re.compile(r"\d{4}(-\d\d(-\d\d)?)?", re.ASCII)
+_LARGEST_WEIGHT = 2**40  # keeps sums far from where Hadoop's wrap around
 
 
 class PageFailure(Failure):
@@ -40,13 +44,38 @@ class Guard:
         try:
             signal.setitimer(signal.ITIMER_REAL, limit, 1)
             try:
-                found = list(extractor.extract(page) or ())
-                hits = [each for each in found if not isinstance(each, Note)]
-                check_hits(hits)
+                return _checked(extractor.extract(page) or ())
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
         except _Overdue:
             raise PageTimeout(f"stopped after {limit} s, as for a regex or loop that never finishes") from None
         except (Exception, SystemExit) as error:
             raise PageFailure(describe(error)[:500]) from None
-        return hits, [str(each.text) for each in found if isinstance(each, Note)] if len(hits) < len(found) else []
+
+
+def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
+    """Raise now for a hit that could not be written, while the page to blame is known."""
+    hits, notes, good_date = [], [], None
+    for hit in found:
+        if type(hit) is not Hit:
+            if not isinstance(hit, Note):
+                raise Failure(f"it gave {hit!r:.80} where a Hit is expected")
+            notes.append(str(hit.text))
+            continue
+        if not (isinstance(hit.key, str) and isinstance(hit.group, str) and isinstance(hit.rule, str)):
+            raise Failure(f"a hit's key, group and rule must be strings: {hit!r:.200}")
+        if type(hit.weight) is not int or (hit.weight != 1 and abs(hit.weight) > _LARGEST_WEIGHT):
+            raise Failure(f"a hit's weight must be a whole number within ±2^40, not {hit.weight!r}")
+        if hit.date is not good_date:
+            hit.date = good_date = _checked_date(hit.date) if hit.date else None
+        if (identity := hit.identity) is not None and not (type(identity) is str and identity.isprintable()):
+            hit.identity = ascii(identity)
+        hits.append(hit)
+    return hits, notes
+
+
+@lru_cache(maxsize=50_000)
+def _checked_date(date: object) -> str:
+    if not _DATE.fullmatch(str(date)):
+        raise Failure(f"a hit's date must be YYYY-MM-DD, not {date!r}")
+    return str(date)

@@ -1,6 +1,6 @@
 """A count, as an executor receives it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from ..page import Page
 from ..page_cache import PageCache
 from ..site import Site
 from .guard import Guard, PageFailure
-from .mapper import read_pages
+from .reading import read_pages
 
 _SAMPLE = 20
 
@@ -25,12 +25,13 @@ class CountJob(Struct, frozen=True):
     ticket: dict[str, str]  # an executor keeps this with a job, so that `jobs collect` can finish the count
     cache: PageCache | None = None
 
-    def pages(self, part: slice = slice(None)) -> Iterator[Page]:
-        return read_pages(self.store, self.entries[part], self.cache)
+    def pages(self, entries: Iterable[Entry] | None = None) -> Iterator[Page]:
+        """The pages of these entries, or of all."""
+        return read_pages(self.store, self.entries if entries is None else entries, self.cache)
 
     def try_sample(self) -> None:
         """Fail if an extractor fails on every one of the first few pages."""
-        pages, guard = list(self.pages(slice(_SAMPLE))), Guard()
+        pages, guard = list(self.pages(self.entries[:_SAMPLE])), Guard()
         for extractor in self.extractors:
             for page in pages:
                 try:

@@ -1,6 +1,5 @@
 """Hadoop's `aggregate` reducer and its combiner, in bounded memory."""
 
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -11,14 +10,13 @@ from pathlib import Path
 
 from ..errors import Failure
 from . import java
-from .aggregators import AGGREGATORS, Aggregator, UniqValueCount
-from .lines import KEY_END, RecordFormat, record_blocks, split_lines
+from .aggregators import AGGREGATORS, Aggregator
+from .lines import KEY_END, VALUE_END, RecordFormat, record_blocks, split_lines
 from .sorting import external_sort
 
 _BY_PREFIX = {name.lower().encode(): kind for name, kind in AGGREGATORS.items()}
 _BY_KEY_THEN_VALUE = ("-t", KEY_END.decode(), "-k1,1")
 _PLAIN = RecordFormat()
-_UNIQUE_RUN = re.compile(rb"(?m)^(UniqValueCount:[^\t\n]*+\t).*+\n(?:\1.*+\n)+")
 _LINE_OVERHEAD = 90
 _STATE_OVERHEAD = 200
 
@@ -47,27 +45,17 @@ class Combiner:
         self._states_size = 0
 
     def add(self, block: bytes) -> None:
-        if self._layout == _PLAIN and b"\nUniqValueCount:" in block:
-            block = _UNIQUE_RUN.sub(self._absorb_run, block)
         # Equal lines are counted in C, so that Python looks at each of them once.
         lines, known = split_lines(block), len(self._lines)
         self._lines.update(lines)
         added = len(self._lines) - known
         self._lines_size += added * _LINE_OVERHEAD + len(block) * added // max(len(lines), 1)
+        if VALUE_END in block:
+            self._lines_size += block.count(VALUE_END) * _LINE_OVERHEAD
         if self._lines_size > self._memory // 2 or added == len(lines):
             self._absorb()
         if self._states_size > self._memory:
             self.flush()
-
-    def _absorb_run(self, run: re.Match[bytes]) -> bytes:
-        """Lines of one UniqValueCount key in a row, which are most of a site's count, are taken in one step."""
-        start = run[1]
-        state = self._states.get(start[:-1]) or self._states.setdefault(start[:-1], UniqValueCount())
-        assert isinstance(state, UniqValueCount)
-        values = java.valid_utf8(run[0][len(start) : -1].replace(b"\n" + start, b"\n")).split(b"\n")
-        state.values.update(values)
-        self._states_size += _STATE_OVERHEAD + len(run[0]) + len(values) * (_LINE_OVERHEAD - len(start))
-        return b""
 
     def _absorb(self) -> None:
         states, known = self._states, len(self._states)

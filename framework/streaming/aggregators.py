@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from . import java
+from .lines import VALUE_END
 
 
 class Aggregator:
@@ -118,16 +119,19 @@ class UniqValueCount(Aggregator):
     __slots__ = ("values",)
 
     def __init__(self) -> None:
-        self.values: set[bytes] = set()
+        self.values: set[bytes] = set()  # packed ones stay packed until the end, which is quicker and smaller
 
     def add(self, value: bytes, times: int) -> None:
-        self.values.add(value if value.isascii() else java.valid_utf8(value))
+        self.values.add(value)
 
     def partials(self) -> Iterable[bytes]:
-        return self.values
+        return self._distinct()
 
     def result(self) -> bytes:
-        return b"%d" % len(self.values)
+        return b"%d" % len(self._distinct())
+
+    def _distinct(self) -> set[bytes]:
+        return set(java.valid_utf8(VALUE_END.join(self.values)).split(VALUE_END))
 
     def reduce(self, partials: Iterable[bytes]) -> bytes:
         return b"%d" % sum(1 for _ in groupby(partials))

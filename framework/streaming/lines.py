@@ -9,6 +9,8 @@ from ..errors import Failure
 
 # Hadoop ends a line at a CR, so no record holds one. Between the stages it marks the end of the key.
 KEY_END = b"\r"
+# So our own mapper may also use it, to pack many values of one UniqValueCount key into a line.
+VALUE_END = b"\r"
 
 _BLOCK = 2**19
 _LONGEST_LINE = 2**26

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from crawl_and_count import Hit, Page, clean_text
 
@@ -20,12 +21,12 @@ def mentions(page: Page) -> Iterator[Hit]:
     if b"@" not in page.body and b"&#" not in page.body and b"&commat;" not in page.body:
         return
     comments = find_comments(page)
-    skipped = {*page.dom.select(_NOT_THEIR_WORDS), *(part for comment in comments for part in comment.parts)}
+    skipped = {*page.dom.select(_NOT_THEIR_WORDS), *chain(*comments.parts)}
     # Longest first, so that "@Ann Lee" is not taken for "@Ann".
-    names = sorted({clean_text(comment.hit.key) for comment in comments}, key=len, reverse=True)
+    names = sorted({clean_text(hit.key) for hit in comments.hits}, key=len, reverse=True)
     known = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, names))})(?![\w]|[.'-]\w\w)")
-    for comment in comments:
-        text, hit = clean_text(" ".join(text_of(part, skipped) for part in comment.parts)), comment.hit
+    for hit, parts in comments:
+        text = clean_text(" ".join(text_of(part, skipped) for part in parts))
         named = (known.match(text, at.end()) or _HANDLE.match(text, at.end()) for at in _AT.finditer(text))
         spellings = {name.casefold(): name for found in named if found and (name := found[0].removesuffix("'s"))}
         for name in spellings.values():

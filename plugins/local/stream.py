@@ -41,7 +41,7 @@ def run_stream(job: StreamJob, context: Context) -> None:
     with output.writing() as parts:
         tasks = _Tasks(job, context, shuffle, splits, parts)
         for stage, task, count in (("Map", tasks.map, len(splits)), ("Reduce", tasks.reduce, job.reducers)):
-            for done, (_, report) in enumerate(run_tasks(task, count), 1):
+            for done, report in enumerate(run_tasks(task, count), 1):
                 context.console.progress(f"{stage}: {done:,} of {count:,} tasks")
                 counters.update(report.counters)
                 warning = warning or report.tail()

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -13,15 +12,29 @@ from typing import TypeVar
 
 from crawl_and_count import Failure
 
+from ..processes import wait_for_orphaning
+
 T = TypeVar("T")
+# It takes the numbers of the tasks that fall to it, and a function that sends the parent a message.
+Work = Callable[[Iterator[int], Callable[[T], None]], None]
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_tasks(task: Callable[[int], T], count: int) -> Iterator[tuple[int, T]]:
-    """Each task's number and result, as they finish. Forking spares pickling a site's own functions."""
+def run_tasks(task: Callable[[int], T], count: int) -> Iterator[T]:
+    """The tasks' results, as they finish."""
+
+    def work(numbers: Iterator[int], send: Callable[[T], None]) -> None:
+        for number in numbers:
+            send(task(number))
+
+    return run_workers(work, count)
+
+
+def run_workers(work: Work[T], count: int) -> Iterator[T]:
+    """What the workers send. Forking spares pickling a site's own functions."""
     sys.stdout.flush()
     fork = multiprocessing.get_context("fork")
     next_number = fork.Value("q", 0)
@@ -39,7 +52,7 @@ def run_tasks(task: Callable[[int], T], count: int) -> Iterator[tuple[int, T]]:
     try:
         for _ in range(min(core_count(), count)):
             receiver, sender = fork.Pipe(duplex=False)
-            worker = fork.Process(target=_work, args=(task, numbers(), sender, os.getpid()))
+            worker = fork.Process(target=_work, args=(work, numbers(), sender, os.getpid()))
             worker.start()
             sender.close()
             workers[receiver] = worker
@@ -69,21 +82,18 @@ def run_tasks(task: Callable[[int], T], count: int) -> Iterator[tuple[int, T]]:
             worker.join()
 
 
-def _work(task: Callable[[int], T], numbers: Iterator[int], results: Connection, parent: int) -> None:
+def _work(work: Work[T], numbers: Iterator[int], results: Connection, parent: int) -> None:
     os.setsid()  # a group of its own, so that the scripts it starts end with it
     os.dup2(2, 1)  # what a plugin prints is no result
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
     try:
-        for number in numbers:
-            result = task(number)
-            sys.stdout.flush()
-            results.send((number, result))
+        work(numbers, results.send)
+        sys.stdout.flush()
         results.send(None)
     except (Failure, OSError) as error:
         results.send(error)
 
 
 def _die_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    wait_for_orphaning(parent)
     os.killpg(0, signal.SIGKILL)

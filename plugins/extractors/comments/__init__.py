@@ -1,12 +1,8 @@
 """Finds a page's comments: by a known platform's rule, or else by the general detector."""
 
-from __future__ import annotations
-
-from functools import lru_cache
-
 from crawl_and_count import Hit, Note, Page
 
-from .comment import Comment
+from .comment import Comments
 from .embeds import embedded_service
 from .platforms import read_platforms
 
@@ -19,12 +15,11 @@ def comment_authors(page: Page, *, platforms: bool = True, general: bool = True)
             f"Export them from {service}, or save the pages from a browser and import those."
         )
         return [note]
-    return [comment.hit for comment in comments]
+    return comments.hits
 
 
-@lru_cache(maxsize=1)
-def find_comments(page: Page, platforms: bool = True, general: bool = True) -> list[Comment]:
-    comments, is_sure = read_platforms(page) if platforms else ([], False)
+def find_comments(page: Page, platforms: bool = True, general: bool = True) -> Comments:
+    comments, is_sure = read_platforms(page) if platforms else (Comments([], []), False)
     if is_sure or not general:
         return comments
     from .general import detect_comments  # compiles many patterns, and most sites need none of them

@@ -1,15 +1,18 @@
-"""A found comment, and the identity that makes it count once."""
+"""Found comments, and the identities that make each count once."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from crawl_and_count import Hit, Page, origin_of
+from crawl_and_count import Hit, Page
 
 from ..text import NOT_TEXT, digest, text_of
 
@@ -23,9 +26,17 @@ _PASSING = re.compile(
 )
 
 
-class Comment(Struct, gc=False):
-    hit: Hit
-    parts: Sequence[Element]  # one element, unless the markup puts none around a comment
+class Comments(Struct):
+    """Those of one page."""
+
+    hits: list[Hit]
+    parts: list[Sequence[Element]]  # for each hit one element, unless the markup puts none around a comment
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    def __iter__(self) -> Iterator[tuple[Hit, Sequence[Element]]]:
+        return zip(self.hits, self.parts, strict=True)
 
 
 def elements(nodes: Iterable[Node]) -> Iterator[Element]:
@@ -51,8 +62,12 @@ def is_site_wide(number: str) -> bool:
 
 def site_scope(page: Page, rule: str) -> str:
     """The start of an identity whose id is unique on its host."""
-    host = origin_of(page.canonical_url or page.url).partition("://")[2].removeprefix("www.")
-    return digest(f"{host} {rule}")[:8]
+    return _short_digest(f"{page.host} {rule}")
+
+
+@lru_cache(maxsize=100)
+def _short_digest(text: str) -> str:
+    return digest(text)[:8]
 
 
 def thread_scope(page: Page) -> str:
@@ -64,14 +79,15 @@ def words_digest(text: str) -> str:
     return digest(_PASSING.sub("", text))
 
 
-def identify_by_content(page: Page, comments: list[Comment]) -> None:
+def identify_by_content(page: Page, comments: Comments) -> Comments:
     """Give those without an identity one made of their thread and their words."""
-    if all(comment.hit.identity for comment in comments):
-        return
-    skipped = {*page.dom.select(f"{NOT_TEXT}, form"), *(part for comment in comments for part in comment.parts)}
+    if all(map(attrgetter("identity"), comments.hits)):
+        return comments
+    skipped = {*page.dom.select(f"{NOT_TEXT}, form"), *chain(*comments.parts)}
     seen = Counter[str]()
-    for comment in comments:
-        if not comment.hit.identity:
-            words = words_digest("".join(text_of(part, skipped) for part in comment.parts))
+    for hit, parts in comments:
+        if not hit.identity:
+            words = words_digest("".join(text_of(part, skipped) for part in parts))
             seen[words] += 1
-            comment.hit.identity = digest(f"{page.thread} {seen[words]} {words}")
+            hit.identity = digest(f"{page.thread} {seen[words]} {words}")
+    return comments

@@ -12,7 +12,7 @@ from crawl_and_count import Hit, Page, read_dates
 
 from . import clues
 from .blocks import Block, read_blocks, surroundings
-from .comment import Comment, elements, identify_by_content, is_site_wide, site_scope
+from .comment import Comments, elements, identify_by_content, is_site_wide, site_scope
 from .outline import Box, Outline
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _REPLY_PREFIX = re.compile(r"(?i)^\W*(?:re|aw) ?:\s*")
 _ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
 
 
-def detect_comments(page: Page) -> list[Comment]:
+def detect_comments(page: Page) -> Comments:
     outline = Outline(page)
     best: tuple[float, list[Box], list[str]] = (0, [], [])
     for run in outline.runs()[:_MOST_RUNS]:
@@ -38,7 +38,7 @@ def detect_comments(page: Page) -> list[Comment]:
         slots, strength = _author_slots(blocks)
         if slots and (score := len(run) * _likeness(run, blocks, slots, strength)) > best[0]:
             best = score, run, slots
-    return _comments(page, read_blocks(outline, best[1]), best[2]) if best[1] else []
+    return _comments(page, read_blocks(outline, best[1]), best[2]) if best[1] else Comments([], [])
 
 
 def _say_something(blocks: list[Block]) -> bool:
@@ -154,7 +154,7 @@ def _are_articles(run: list[Box], blocks: list[Block], names: list[str]) -> bool
     return len(headings - {""}) > 0.7 * len(blocks)
 
 
-def _comments(page: Page, blocks: list[Block], slots: list[str]) -> list[Comment]:
+def _comments(page: Page, blocks: list[Block], slots: list[str]) -> Comments:
     blocks = [block for block in blocks if _name(block, slots)]
     if sum(bool(block.when) for block in blocks) >= 0.7 * len(blocks):  # the rest may be adverts and menus
         blocks = [block for block in blocks if block.when or clues.COMMENT.search(block.parts[0].labels)]
@@ -162,15 +162,11 @@ def _comments(page: Page, blocks: list[Block], slots: list[str]) -> list[Comment
     if len(set(ids)) * 2 <= len(ids):  # they name something else
         ids = [None] * len(ids)
     scope, dates = site_scope(page, RULE), read_dates([block.when for block in blocks])
-    comments = [
-        Comment(
-            Hit(_name(block, slots), scope + id if id and is_site_wide(id) else None, date=date, anchor=id, rule=RULE),
-            [part.element for part in block.parts],
-        )
+    hits = [
+        Hit(_name(block, slots), scope + id if id and is_site_wide(id) else None, date=date, anchor=id, rule=RULE)
         for block, id, date in zip(blocks, ids, dates, strict=True)
     ]
-    identify_by_content(page, comments)
-    return comments
+    return identify_by_content(page, Comments(hits, [[part.element for part in block.parts] for block in blocks]))
 
 
 def _id_of(block: Element) -> str | None:

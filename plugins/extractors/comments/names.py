@@ -42,9 +42,10 @@ def name_in(element: Element) -> str:
     if len(element) > 1 and (beside := element.select(_BESIDE_THE_NAME)):
         return bare_name(text_of(element, set(beside)))
     text = element.text
-    name = bare_name(text)
+    if (name := bare_name(text)) == text:
+        return name
     # An element meant for the name alone is taken at its word: someone may be called "by chance".
-    return text.strip() if name != text and element.matches(_NAME_ALONE) and not _SPEAKS.search(text) else name
+    return text.strip() if element.matches(_NAME_ALONE) and not _SPEAKS.search(text) else name
 
 
 @lru_cache(maxsize=20_000)

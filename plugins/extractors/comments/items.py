@@ -1,0 +1,87 @@
+"""A platform's rule, and the elements of a page that are comments by it."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from msgspec import Struct
+
+from .comment import elements
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+_PREFIX = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
+
+
+class Platform(Struct, frozen=True, forbid_unknown_fields=True):
+    """platforms.toml explains the fields."""
+
+    item: str
+    author: list[str]
+    date: list[str]
+    id: str | None = None
+    heading: str | None = None
+    id_from: str = "id"
+    id_is: str | None = None
+    or_if: str | None = None
+    ids: Literal["site", "thread", "unsure"] = "site"
+    siblings: bool = False
+    proof: str | None = None
+    unless: str | None = None
+
+
+class Items(NamedTuple):
+    """In columns, which are quicker to build and to read than an object for each comment."""
+
+    elements: list[Element]
+    numbers: list[str]  # empty where an item has none
+    written_ids: list[str | None]
+
+
+def find_items(matches: list[Element], platform: Platform) -> Items:
+    fits = re.compile(platform.id_is).fullmatch if platform.id_is else None
+    id_from, or_if, unless = platform.id_from, platform.or_if, platform.unless
+    found = items, numbers, written_ids = Items([], [], [])
+    seen: set[str] = set()
+    for item in matches:
+        written = item.attr(id_from) or _id_elsewhere(item, platform)
+        if not fits:
+            number = _number_in(written or "")
+        elif fitting := fits(written or ""):
+            number = fitting[1]
+        elif or_if and item.matches(or_if) and not _has_numbered_part(item, platform):
+            number = ""
+        else:
+            continue
+        if number and number in seen:  # a wrapper inside the comment, or a second copy of it
+            continue
+        seen.add(number)
+        if unless and not (or_if and item.matches(or_if)) and re.search(unless, item.text):
+            continue
+        items.append(item)
+        numbers.append(number)
+        written_ids.append(written)
+    return found
+
+
+def heading_of(item: Element, platform: Platform) -> Element | None:
+    before = next(elements(item.previous_siblings), None) if platform.heading else None
+    return before if before and before.matches(platform.heading or "") else None
+
+
+def _number_in(written: str) -> str:
+    number = written.lstrip(_PREFIX)
+    return number if number.isdigit() else written
+
+
+def _has_numbered_part(item: Element, platform: Platform) -> bool:
+    """Whether the id stands on an element inside, which is then an item itself."""
+    inner = item.select_one(platform.item)
+    return bool(inner and inner.tag != item.tag and re.fullmatch(platform.id_is or "", inner.attr("id") or ""))
+
+
+def _id_elsewhere(item: Element, platform: Platform) -> str | None:
+    holder = heading_of(item, platform) or (item.select_one(platform.id) if platform.id else None)
+    return holder.attr(platform.id_from) if holder else None

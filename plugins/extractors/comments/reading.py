@@ -1,0 +1,112 @@
+"""Reads the author, date and identity of each item that a platform's rule has found."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, takewhile
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from crawl_and_count import Hit, Page, read_dates
+
+from .comment import (
+    Comments,
+    date_text,
+    elements,
+    identify_by_content,
+    is_site_wide,
+    site_scope,
+    thread_scope,
+    words_digest,
+)
+from .items import Items, Platform, heading_of
+from .names import name_in
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+
+def read_items(page: Page, rule: str, platform: Platform, items: Items) -> Comments:
+    bylines, names = _authors(page, items.elements, platform.author)
+    parts: list[Sequence[Element]] = (
+        [(item, *_rest(item)) for item in items.elements] if platform.siblings else [*zip(items.elements)]
+    )
+    dates = _dates([each[-1] for each in parts] if platform.siblings else items.elements, platform)
+    if not any(dates):  # some themes print the date with the name
+        dates = read_dates([byline.text if byline else "" for byline in bylines])
+    anchors = items.written_ids if platform.id_from in ("id", "name") else [None] * len(names)
+    columns = zip(names, _identities(page, rule, platform, items), dates, anchors, strict=True)
+    hits = [Hit(name, identity, "", date, 1, anchor, rule) for name, identity, date, anchor in columns if name]
+    if len(hits) < len(parts):
+        parts = [each for each, name in zip(parts, names, strict=True) if name]
+    return identify_by_content(page, Comments(hits, parts))
+
+
+def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[list[Element | None], list[str]]:
+    """Each item's byline, and the name in it or an empty string."""
+    # Judged on the whole page once, to spare every item the selectors that this theme does not use.
+    while len(selectors) > 1 and ":scope" not in (best := selectors[0]):
+        if items[0].select_one(best) or page.dom.select_one(best):
+            break
+        selectors = selectors[1:]
+    best = selectors[0]
+    bylines = [item.select_one(best) for item in items]
+    names = [name_in(byline) if byline else "" for byline in bylines]
+    if not all(names) or len(set(bylines)) < len(bylines):
+        members, takers = set(items), Counter(bylines)
+        for place, item in enumerate(items):
+            if not names[place] or takers[bylines[place]] > 1:
+                bylines[place], names[place] = _own_author(item, selectors, members)
+    return bylines, names
+
+
+def _own_author(item: Element, selectors: list[str], items: set[Element]) -> tuple[Element | None, str]:
+    for selector in selectors:
+        byline = item if selector == ":scope" else item.select_one(selector)
+        if byline and _is_own(byline, item, items) and (name := name_in(byline)):
+            return byline, name
+    return None, ""
+
+
+def _is_own(element: Element, item: Element, items: set[Element]) -> bool:
+    """A guest's or a deleted comment must not borrow the author of a reply nested in it."""
+    for above in element.ancestors:
+        if above in items:
+            return item in (above, element)
+    return True
+
+
+def _rest(item: Element) -> Iterator[Element]:
+    return islice(takewhile(lambda sibling: sibling.tag != item.tag, elements(item.next_siblings)), 4)
+
+
+def _dates(items: list[Element], platform: Platform) -> list[str | None]:
+    """One template printed them all, so the rest are first read in the way that suits the first."""
+    any_date = ", ".join(platform.date)
+    if first := items[0].select_one(any_date):
+        selector = next(filter(first.matches, platform.date))
+        read: Callable[[Element], str] = attrgetter("text") if date_text(first) == first.text else date_text
+        dates = read_dates([read(when) if (when := item.select_one(selector)) else "" for item in items])
+        if all(dates):
+            return dates
+    whens = [item.select_one(any_date) or _in_heading(item, any_date, platform) for item in items]
+    return read_dates([date_text(when) if when else "" for when in whens])
+
+
+def _in_heading(item: Element, selector: str, platform: Platform) -> Element | None:
+    heading = heading_of(item, platform)
+    return heading and heading.select_one(selector)
+
+
+def _identities(page: Page, rule: str, platform: Platform, items: Items) -> list[str | None]:
+    """None where the number is missing, or may be no more than a place in its thread."""
+    scope = thread_scope(page) if platform.ids == "thread" else site_scope(page, rule)
+    if platform.ids == "unsure":
+        return [scope + number if is_site_wide(number) else None for number in items.numbers]
+    identities = [scope + number if number else None for number in items.numbers]
+    if platform.proof and min(map(len, items.numbers)) < 4 and platform.proof.encode() not in page.body:
+        for place, (item, number) in enumerate(zip(items.elements, items.numbers, strict=True)):
+            if 0 < len(number) < 4:
+                identities[place] = f"{scope}{number} {words_digest((item.select_one('p') or item).text)}"
+    return identities
