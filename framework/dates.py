@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple, cast
 
 _MONTH_NAMES = (
     "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari января stycznia",
@@ -30,9 +31,12 @@ _NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _LONGEST_TEXT = 300
 _DIGITS = "0123456789"
 
-# A date if its first number is the day, and if its first number is the month.
-_Readings = tuple[str | None, str | None]
-_NO_DATE: _Readings = None, None
+
+class _Unsure(NamedTuple):
+    """A date in numbers alone. A reading that is no date is None."""
+
+    day_first: str | None
+    month_first: str | None
 
 
 def read_date(text: str) -> str | None:
@@ -43,39 +47,34 @@ def read_date(text: str) -> str | None:
 def read_dates(texts: Sequence[str]) -> list[str | None]:
     """The dates of one page. A 28/10/2011 among them settles how to read 04/06/2014."""
     # What stands before the time of day is the same for many comments, so its reading is at hand.
-    readings = [
-        _readings(text.partition(":")[0].rstrip(_DIGITS) if ":" in text else text) or _readings(text) or _NO_DATE
-        for text in texts
-    ]
-    if not readings:
-        return []
-    one_way, other_way = zip(*readings, strict=True)
-    if one_way == other_way:
-        return list(one_way)
-    unsure = [pair for pair in readings if pair[0] != pair[1]]
-    day_first = all(pair[0] for pair in unsure)
-    month_first = all(pair[1] for pair in unsure)
-    if day_first != month_first:
-        return [pair[month_first] for pair in readings]
-    return [None if one and other and one != other else one or other for one, other in readings]
+    readings = [_read(text.partition(":")[0].rstrip(_DIGITS) if ":" in text else text) or _read(text) for text in texts]
+    if _Unsure not in map(type, readings):
+        return cast("list[str | None]", readings)
+    unsure = [each for each in readings if isinstance(each, _Unsure)]
+    possible = [order for order in (0, 1) if all(each[order] for each in unsure)]
+
+    def settled(reading: _Unsure) -> str | None:
+        if len(possible) == 1:
+            return reading[possible[0]]
+        return None if all(reading) else reading.day_first or reading.month_first
+
+    return [settled(each) if isinstance(each, _Unsure) else each for each in readings]
 
 
 @lru_cache(maxsize=20_000)
-def _readings(text: str) -> _Readings | None:
+def _read(text: str) -> str | _Unsure | None:
     text = " ".join(text.split())[:_LONGEST_TEXT].lower()
     if found := _YEAR_FIRST.search(text):
-        date = _iso(found[1], found[2], found[3])
-    elif (found := _MONTH_FIRST.search(text)) and found[1] in MONTHS:
-        date = _iso(found[3], MONTHS[found[1]], found[2])
-    elif (found := _DAY_FIRST.search(text)) and found[2] in MONTHS:
-        date = _iso(found[3], MONTHS[found[2]], found[1])
-    elif found := _NUMERIC.search(text):
-        date = _iso(found[4], found[3], found[1])
-        if found[2] != "." or not date:  # with dots, the day comes first everywhere
-            return date, _iso(found[4], found[1], found[3])
-    else:
+        return _iso(found[1], found[2], found[3])
+    if (found := _MONTH_FIRST.search(text)) and found[1] in MONTHS:
+        return _iso(found[3], MONTHS[found[1]], found[2])
+    if (found := _DAY_FIRST.search(text)) and found[2] in MONTHS:
+        return _iso(found[3], MONTHS[found[2]], found[1])
+    if not (found := _NUMERIC.search(text)):
         return None
-    return date, date
+    both = _Unsure(_iso(found[4], found[3], found[1]), _iso(found[4], found[1], found[3]))
+    # With dots, the day comes first everywhere.
+    return both.day_first if both.day_first == both.month_first or (found[2] == "." and both.day_first) else both
 
 
 def _iso(year: str, month: str | int, day: str) -> str | None:

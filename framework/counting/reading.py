@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ..archive import Entry
 from ..components import Store
@@ -9,6 +10,7 @@ from ..errors import Failure, NotFound
 from ..page import Page
 from ..page_cache import PageCache
 
+_BATCH = 8
 _PREFETCH = 24
 
 
@@ -23,7 +25,11 @@ def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None =
             ) from None
 
     if not store.remote:
-        yield from map(read, entries)
+        # A few at a time, since switching between the kernel's work and the parser's empties the CPU's caches.
+        waiting = iter(entries)
+        while batch := deque(map(read, islice(waiting, _BATCH))):
+            while batch:
+                yield batch.popleft()
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 

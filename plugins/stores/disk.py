@@ -1,3 +1,5 @@
+"""The store in a folder."""
+
 import os
 import shutil
 import threading
@@ -7,6 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from crawl_and_count import Failure, NotFound
+
+_BLOCK = 120_000  # malloc maps fresh memory for 128 kB or more
 
 
 class DiskStore:
@@ -20,19 +24,28 @@ class DiskStore:
             raise Failure(f"{self.location} is a file, not a folder. Choose another --out or --store.")
 
     def read(self, name: str) -> bytes:
-        with self._open(name, buffering=0) as file:
-            return file.read()
+        # Half the system calls of a file object, which a count would pay for on every page.
+        try:
+            file, blocks = os.open(f"{self.location}/{name}", os.O_RDONLY), []
+            try:
+                while block := os.read(file, _BLOCK):
+                    blocks.append(block)
+            finally:
+                os.close(file)
+        except OSError as error:
+            raise self._unreadable(name, error) from None
+        return b"".join(blocks)
 
     def open(self, name: str) -> IO[bytes]:
-        return self._open(name, buffering=-1)
-
-    def _open(self, name: str, buffering: int) -> IO[bytes]:
         try:
-            return open(f"{self.location}/{name}", "rb", buffering=buffering)
-        except FileNotFoundError:
-            raise NotFound(f"{self.location}/{name} does not exist.") from None
+            return open(f"{self.location}/{name}", "rb")
         except OSError as error:
-            raise Failure(f"Cannot read {self.location}/{name}: {error.strerror}.") from None
+            raise self._unreadable(name, error) from None
+
+    def _unreadable(self, name: str, error: OSError) -> Failure:
+        if isinstance(error, FileNotFoundError):
+            return NotFound(f"{self.location}/{name} does not exist.")
+        return Failure(f"Cannot read {self.location}/{name}: {error.strerror}.")
 
     def write(self, name: str, data: bytes | Path) -> None:
         target = f"{self.location}/{name}"

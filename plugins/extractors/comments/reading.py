@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, takewhile
-from operator import attrgetter
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice, repeat, takewhile
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Hit, Page, read_dates
@@ -36,11 +35,11 @@ def read_items(page: Page, rule: str, platform: Platform, items: Items) -> Comme
     if not any(dates):  # some themes print the date with the name
         dates = read_dates([byline.text if byline else "" for byline in bylines])
     anchors = items.written_ids if platform.id_from in ("id", "name") else [None] * len(names)
-    columns = zip(names, _identities(page, rule, platform, items), dates, anchors, strict=True)
-    hits = [Hit(name, identity, "", date, 1, anchor, rule) for name, identity, date, anchor in columns if name]
-    if len(hits) < len(parts):
-        parts = [each for each, name in zip(parts, names, strict=True) if name]
-    return identify_by_content(page, Comments(hits, parts))
+    identities = _identities(page, rule, platform, items)
+    hits = list(map(Hit, names, identities, repeat(""), dates, repeat(1), anchors, repeat(rule)))
+    if not all(names):
+        hits, parts = list(compress(hits, names)), list(compress(parts, names))
+    return Comments(hits, parts) if all(identities) else identify_by_content(page, Comments(hits, parts))
 
 
 def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[list[Element | None], list[str]]:
@@ -52,7 +51,7 @@ def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[li
         selectors = selectors[1:]
     best = selectors[0]
     bylines = [item.select_one(best) for item in items]
-    names = [name_in(byline) if byline else "" for byline in bylines]
+    names = ["" if byline is None else name_in(byline) for byline in bylines]
     if not all(names) or len(set(bylines)) < len(bylines):
         members, takers = set(items), Counter(bylines)
         for place, item in enumerate(items):
@@ -86,9 +85,9 @@ def _dates(items: list[Element], platform: Platform) -> list[str | None]:
     any_date = ", ".join(platform.date)
     if first := items[0].select_one(any_date):
         selector = next(filter(first.matches, platform.date))
-        read: Callable[[Element], str] = attrgetter("text") if date_text(first) == first.text else date_text
-        dates = read_dates([read(when) if (when := item.select_one(selector)) else "" for item in items])
-        if all(dates):
+        found = [when for item in items if (when := item.select_one(selector)) is not None]
+        texts = [when.text for when in found] if date_text(first) == first.text else list(map(date_text, found))
+        if len(found) == len(items) and all(dates := read_dates(texts)):
             return dates
     whens = [item.select_one(any_date) or _in_heading(item, any_date, platform) for item in items]
     return read_dates([date_text(when) if when else "" for when in whens])
