@@ -8,7 +8,7 @@ from pathlib import Path
 from ..coverage import Coverage
 from ..dates import MONTHS, read_date
 from ..errors import Failure, UsageError, suggest
-from .records import Kind
+from .facts import Facts
 from .results import Results, Section, Summary
 from .table import Table
 
@@ -38,10 +38,8 @@ class Columns:
                     f"The output's line {text!r:.200} does not fit --columns {','.join(self._roles)}: {error}. "
                     "The output is kept: give `stream` just --output, --report and the right --columns."
                 ) from None
-            table.add(group, key, Kind.COUNT, count)
+            table.facts(group, key).merge(Facts(count, first=date, last=date))
             if date:
-                table.add(group, key, Kind.FIRST, date)
-                table.add(group, key, Kind.LAST, date)
                 table.add_month(group, date[:7], count)
         table.write(folder)
         Summary(site=name, title=name, counted=Coverage.now(), crawled=False, extractors=[table.section]).save(folder)

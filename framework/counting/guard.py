@@ -68,8 +68,8 @@ def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
             raise Failure(f"a hit's weight must be a whole number within ±2^40, not {hit.weight!r}")
         if hit.date is not good_date:
             hit.date = good_date = _checked_date(hit.date) if hit.date else None
-        if (identity := hit.identity) is not None and not (type(identity) is str and identity.isprintable()):
-            hit.identity = ascii(identity)
+        if type(hit.identity) is not str and hit.identity is not None:
+            hit.identity = ascii(hit.identity)
         hits.append(hit)
     return hits, notes
 

@@ -6,7 +6,6 @@ Each is `Aggregator:extractor|kind|field|...<TAB>value`. docs/architecture.md li
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from urllib.parse import quote, unquote
 
 from msgspec import Struct, field
@@ -22,7 +21,9 @@ _NO_FIRST = "~"  # sorts after every date
 _VALUE_END = VALUE_END.decode()
 
 
-class Kind(StrEnum):
+class Kind:
+    """Not an enum, whose members are slow to reach."""
+
     COUNT = "count"  # group, folded key, weight
     SPELLING = "spelling"  # group, key, weight
     URL = "url"  # group, key
@@ -40,6 +41,11 @@ def escape(text: str) -> str:
     if text.isprintable() and "%" not in text and "|" not in text:
         return text
     return _UNSAFE.sub(lambda unsafe: quote(unsafe[0]), text)
+
+
+def _one_line(identity: str) -> str:
+    """The least escaping that will do, since identities are many and are never read back."""
+    return identity.replace("%", "%25").replace("\n", "%0A").replace("\r", "%0D")
 
 
 def unescape(text: str) -> str:
@@ -138,7 +144,7 @@ class RecordBuffer:
             self._rows.clear()
             self._row_count = 0
         self._start_batch()
-        return "".join(records).encode(errors="replace")
+        return "".join(records).encode(errors="backslashreplace")
 
     def _hit_records(self) -> Iterator[str]:
         count, spelling, matches = f"{self._name}|{Kind.COUNT}", f"{self._name}|{Kind.SPELLING}", 0
@@ -180,5 +186,9 @@ class RecordBuffer:
             return text
         # The weight stands in the key, since UniqValueCount can only count.
         start = f"UniqValueCount:{key}|{weight}\t"
-        between = _VALUE_END if self._packed else f"\n{start}"
-        return f"{text}{start}{between.join(distinct)}\n"
+        values = _VALUE_END.join(distinct)
+        if "\n" in values or "%" in values or values.count(_VALUE_END) >= len(distinct):
+            values = _VALUE_END.join(map(_one_line, distinct))
+        if not self._packed:
+            values = values.replace(_VALUE_END, f"\n{start}")
+        return f"{text}{start}{values}\n"

@@ -16,7 +16,6 @@ from .records import Kind, unescape
 from .results import PageNote, Section, Summary
 from .table import Table
 
-_ROW_FACTS = (Kind.URL.value, Kind.FIRST.value, Kind.LAST.value)
 _MOST_REASONS = 50
 
 
@@ -32,10 +31,16 @@ class _Tally:
         self.failures: list[tuple[str, str]] = []
 
     def add(self, kind: str, fields: list[str], value: str) -> None:
-        if kind in _ROW_FACTS:
-            self.table.add(fields[0], fields[1], kind, value)
-        elif kind in (Kind.COUNT, Kind.SPELLING):
-            self.table.add(fields[0], fields[1], kind, int(value) * int(fields[2]))
+        if kind == Kind.COUNT:
+            self.table.facts(fields[0], fields[1]).count += int(value) * int(fields[2])
+        elif kind == Kind.URL:
+            self.table.facts(*fields).example = value
+        elif kind == Kind.FIRST:
+            self.table.facts(*fields).first = value
+        elif kind == Kind.LAST:
+            self.table.facts(*fields).last = value
+        elif kind == Kind.SPELLING:
+            self.table.add_spelling(fields[0], fields[1], int(value) * int(fields[2]))
         elif kind == Kind.ORIGIN:
             group, month, rule, weight = fields
             if month:
@@ -85,7 +90,7 @@ def write_counts(
             if "%" in key:
                 fields = [unescape(field) for field in fields]
             tallies[name].add(kind, fields, unescape(value))
-        except (ValueError, LookupError):
+        except (ValueError, LookupError, TypeError):
             raise Failure(f"The job's output holds a line that the mapper did not print: {line[:200]!r}") from None
     summary = Summary(
         **msgspec.structs.asdict(deepcopy(coverage)),

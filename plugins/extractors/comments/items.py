@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _PREFIX = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
 
 
-class Platform(Struct, frozen=True, forbid_unknown_fields=True):
+class Platform(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """platforms.toml explains the fields."""
 
     item: str
@@ -31,8 +32,16 @@ class Platform(Struct, frozen=True, forbid_unknown_fields=True):
     proof: str | None = None
     unless: str | None = None
 
+    @cached_property
+    def id_pattern(self) -> re.Pattern[str] | None:
+        return re.compile(self.id_is) if self.id_is else None
 
-class Items(NamedTuple):
+    @cached_property
+    def any_date(self) -> str:
+        return ", ".join(self.date)
+
+
+class Items(Struct):
     """In columns, which are quicker to build and to read than an object for each comment."""
 
     elements: list[Element]
@@ -41,9 +50,9 @@ class Items(NamedTuple):
 
 
 def find_items(matches: list[Element], platform: Platform) -> Items:
-    fits = re.compile(platform.id_is).fullmatch if platform.id_is else None
+    fits = platform.id_pattern.fullmatch if platform.id_pattern else None
     id_from, or_if, unless = platform.id_from, platform.or_if, platform.unless
-    found = items, numbers, written_ids = Items([], [], [])
+    items, numbers, written_ids = [], [], []
     seen: set[str] = set()
     for item in matches:
         written = item.attr(id_from) or _id_elsewhere(item, platform)
@@ -63,7 +72,7 @@ def find_items(matches: list[Element], platform: Platform) -> Items:
         items.append(item)
         numbers.append(number)
         written_ids.append(written)
-    return found
+    return Items(items, numbers, written_ids)
 
 
 def heading_of(item: Element, platform: Platform) -> Element | None:

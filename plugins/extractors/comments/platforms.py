@@ -1,7 +1,7 @@
 """The rules in platforms.toml, and the choice among them."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 
@@ -14,7 +14,7 @@ from .reading import read_items
 
 @cache
 def platforms() -> dict[str, Platform]:
-    return msgspec.toml.decode((files(__package__) / "platforms.toml").read_bytes(), type=dict[str, Platform])
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, Platform])
 
 
 def read_platforms(page: Page) -> tuple[Comments, bool]:

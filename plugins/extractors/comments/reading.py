@@ -82,20 +82,19 @@ def _rest(item: Element) -> Iterator[Element]:
 
 def _dates(items: list[Element], platform: Platform) -> list[str | None]:
     """One template printed them all, so the rest are first read in the way that suits the first."""
-    any_date = ", ".join(platform.date)
-    if first := items[0].select_one(any_date):
+    if first := items[0].select_one(platform.any_date):
         selector = next(filter(first.matches, platform.date))
         found = [when for item in items if (when := item.select_one(selector)) is not None]
         texts = [when.text for when in found] if date_text(first) == first.text else list(map(date_text, found))
         if len(found) == len(items) and all(dates := read_dates(texts)):
             return dates
-    whens = [item.select_one(any_date) or _in_heading(item, any_date, platform) for item in items]
+    whens = [item.select_one(platform.any_date) or _date_in_heading(item, platform) for item in items]
     return read_dates([date_text(when) if when else "" for when in whens])
 
 
-def _in_heading(item: Element, selector: str, platform: Platform) -> Element | None:
+def _date_in_heading(item: Element, platform: Platform) -> Element | None:
     heading = heading_of(item, platform)
-    return heading and heading.select_one(selector)
+    return heading and heading.select_one(platform.any_date)
 
 
 def _identities(page: Page, rule: str, platform: Platform, items: Items) -> list[str | None]:

@@ -1,14 +1,17 @@
 import datetime
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crawl_and_count import Extractor, Hit, Site
+from crawl_and_count.counting import records, table
 from crawl_and_count.testing import count, rows
 from support.web import comment, page
 
 AWKWARD = st.text("a|%0A\t\r\n:\\\x00\x85\u2028é😀 ", min_size=1, max_size=5) | st.text(min_size=1)
+DATES = st.sampled_from([None, "2019", "2020-03", "2020-03-01", "2021-01-01"])
 
 
 @given(st.lists(st.tuples(AWKWARD, st.sampled_from(["", "g|\t1"]), st.none() | AWKWARD), max_size=12))
@@ -19,6 +22,27 @@ def test_any_key_survives_and_an_identity_counts_once(found):
     result = rows(extractor, "<p>", "<p>")
     assert {(row.key, row.group): row.count for row in result} == expected
     assert [row.count for row in result] == sorted(expected.values(), reverse=True)
+
+
+@given(st.lists(st.lists(st.tuples(AWKWARD, st.none() | AWKWARD, DATES), max_size=5), min_size=1, max_size=4))
+def test_running_short_of_memory_changes_no_row(pages):
+    def extract(page):
+        return [Hit(key, identity, date=date, anchor="a") for key, identity, date in pages[int(page.body) // 2]]
+
+    bodies = list(map(str, range(2 * len(pages))))
+    roomy = rows(extract, *bodies)
+    with pytest.MonkeyPatch.context() as patch:
+        for module, limit in ((records, "_HITS_PER_BATCH"), (records, "_MOST_ROWS"), (table, "_KEYS_IN_MEMORY")):
+            patch.setattr(module, limit, 2)
+        assert rows(extract, *bodies) == roomy
+
+
+def test_identities_that_differ_only_in_line_breaks_or_escapes_stay_apart(cli):
+    identities = ["a", "a\ra", "a\na", "a%0Da", "a%250Da", "a\ta", "a\ud800", "a\ud801"]
+    extractor = f"Extractor('own', lambda page: [Hit('key', each) for each in {identities!r}])"
+    cli.write("sites/blog.py", f"{MISBEHAVES.rpartition('return')[0]}return [{extractor}]")
+    cli.count_files("blog", {"a.html": page("Ann"), "b.html": page("Bob")})
+    assert cli.counts("own") == {"key": len(identities)}
 
 
 def test_weights_dates_and_the_example_link():
