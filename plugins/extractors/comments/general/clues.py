@@ -1,10 +1,15 @@
 """What the general detector reads meaning into: words in class names, links and short texts."""
 
+from __future__ import annotations
+
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from .names import VERBS, bare_name
+from ..names import VERBS, bare_name
+
+if TYPE_CHECKING:
+    from turbohtml import Element
 
 # Class names and ids.
 COMMENT = re.compile(
@@ -35,7 +40,7 @@ FURNITURE = (
 )
 QUOTES = "blockquote blockquote, blockquote:has(cite), .quote, .bbcode_quote, .quotecontent, .quotetitle"
 
-PROFILE_LINK = re.compile(
+_PROFILE_LINK = re.compile(
     r"(?i)(?:^|[/=_-])(?:users?|members?|memberlist|profiles?|profil|people|author|u|mitglied|benutzer|membre"
     r"|showuser|userinfo|viewprofile)(?:[/?.=&;_-]|$)|/[@~]\w|[?&](?:user|uid|user_?id|username)="
 )
@@ -63,6 +68,24 @@ _LABELS = re.compile(
       | \#\d+ | level[ ]\d+ | fotos? | photos? | bild |
     ) \W*""".replace("VERBS", VERBS.replace(" ", "[ ]"))
 )
+
+
+def labels(element: Element) -> str:
+    return f"{element.attr('class', '')} {element.attr('id', '')}"
+
+
+def speaks_of_comments(element: Element) -> bool:
+    return _has_comment_word(labels(element))
+
+
+@lru_cache(maxsize=20_000)
+def _has_comment_word(labels: str) -> bool:
+    return bool(COMMENT.search(labels))
+
+
+@lru_cache(maxsize=20_000)
+def is_profile_link(href: str) -> bool:
+    return bool(_PROFILE_LINK.search(href))
 
 
 @lru_cache(maxsize=20_000)

@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
+from ..comment import date_text, elements
 from . import clues
-from .comment import date_text
 from .outline import Box, Outline
+
+if TYPE_CHECKING:
+    from turbohtml import Element
 
 _TEXTS_PER_BLOCK = 200
 _SIBLINGS_PER_BLOCK = 3
 _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
+_ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
+_OF_A_PERSON = re.compile("(?i)user|prof|av")
+
+
+class Slot(NamedTuple):
+    """A place for a name, which other blocks share."""
+
+    strength: int  # 0 for any text, 1 for one that stands out, 2 for a person, 3 for an author
+    place: str
 
 
 class Block:
@@ -47,16 +61,19 @@ class Block:
         return ""
 
     @cached_property
-    def names(self) -> dict[str, str]:
+    def names(self) -> dict[Slot, str]:
         """By slot, the first text that could be a name."""
-        names: dict[str, str] = {}
+        names: dict[Slot, str] = {}
         for place, (reading, box) in enumerate(self._texts[: self.parts[0].end - self.parts[0].start]):
             if reading.name:
                 for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
-                    if slot[0] >= "2" or any(map(str.isalpha, reading.name)):
+                    if slot.strength >= 2 or any(map(str.isalpha, reading.name)):
                         names.setdefault(slot, reading.name)
         return names
+
+    def name(self, slots: list[Slot]) -> str:
+        return next((self.names[slot] for slot in slots if slot in self.names), "")
 
     def _is_introduced(self, place: int) -> bool:
         """Whether words such as "by" or "says" stand in the text, or beside it."""
@@ -68,6 +85,14 @@ class Block:
             or bool(len(before) < 60 and clues.INTRODUCES.search(before))
             or bool(len(after) < 60 and clues.SPEAKS.match(after))
         )
+
+    @property
+    def id(self) -> str | None:
+        for element in _id_holders(self.parts[0].element):
+            for attribute in ("id", "data-comment-id", "data-post-id", "data-id", "name"):
+                if (value := element.attr(attribute)) and _ID.fullmatch(value):
+                    return value
+        return None
 
     @property
     def is_timed(self) -> bool:
@@ -103,7 +128,7 @@ class Block:
 
     def _leaves_page(self, href: str) -> bool:
         page = self._outline.page
-        if href.startswith(("#", "javascript:")) or clues.PROFILE_LINK.search(href):
+        if href.startswith(("#", "javascript:")) or clues.is_profile_link(href):
             return False
         return (page.resolve(href) or "").partition("#")[0] not in ("", page.url, page.canonical_url)
 
@@ -128,22 +153,18 @@ def _before(box: Box, end: int) -> Iterator[Box]:
         yield (box := box.following)
 
 
-def surroundings(run: list[Box], sample: int) -> list[Box]:
-    """For each of the first members, the largest box that holds no other."""
-    largest = []
-    for place, box in enumerate(run[:sample]):
-        low = run[place - 1].start if place else -1
-        high = run[place + 1].start if place + 1 < len(run) else float("inf")
-        for inner, outer in pairwise(box.chain(8)):
-            if len(run) == 1 or outer.start <= low or outer.end > high or outer.tag == "body":
-                box = inner
-                break
-        largest.append(box)
-    return largest
+def _id_holders(block: Element) -> Iterator[Element]:
+    """The block, an anchor before it, a wrapper of it alone, and then what is inside it."""
+    yield block
+    yield from (before for before in islice(elements(block.previous_siblings), 1) if before.tag == "a")
+    for above in elements(islice(block.ancestors, 2)):
+        may_wrap = above.tag in ("li", "article", "tr") or clues.COMMENT.search(above.attr("id") or "")
+        if may_wrap and next(above.iter_elements(block.tag), None) == block:
+            yield above
+    yield from (inner for inner in islice(block.iter_elements(), 60) if not _OF_A_PERSON.search(clues.labels(inner)))
 
 
-def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[str]:
-    """Names for a text's place that other blocks share. Each starts with the strength of its hint."""
+def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
     path: list[Box] = []
     for step in box.chain(30):
         if step in parts:
@@ -153,13 +174,13 @@ def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[str]:
     hints = [hint for step in path for hint in step.style.hints]
     nearest = next((step.style.hints for step in path if step.style.hints), ())
     denied = bool(nearest) and max(nearest)[0] < 0
-    if box.link and clues.PROFILE_LINK.search(box.link) and not (denied and box.tag != "a" and box.style.hints):
-        yield "3 profile link"
+    if box.link and clues.is_profile_link(box.link) and not (denied and box.tag != "a" and box.style.hints):
+        yield Slot(3, "profile link")
     if denied:
         return
-    yield from (f"{strength} {label}" for strength, label in hints if strength > 0)
+    yield from (Slot(strength, label) for strength, label in hints if strength > 0)
     if said or any(step.tag == "cite" and step.end - step.start <= 2 for step in path):
-        yield "2 said"
+        yield Slot(2, "said")
     # Guests have no link, so links are no part of the place.
     steps = [f"{step.tag}.{step.style.classes[:1]}" for step in path if step.tag != "a" and step not in parts]
-    yield f"{int(any(step.tag in _STANDS_OUT for step in path[:2]))} {' '.join(steps)}"
+    yield Slot(int(any(step.tag in _STANDS_OUT for step in path[:2])), " ".join(steps))

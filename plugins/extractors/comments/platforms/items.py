@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from .comment import elements
+from ..comment import elements
 
 if TYPE_CHECKING:
     from turbohtml import Element

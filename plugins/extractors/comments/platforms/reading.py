@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from crawl_and_count import Hit, Page, read_dates
 
-from .comment import (
+from ..comment import (
     Comments,
     date_text,
     elements,
@@ -19,8 +19,8 @@ from .comment import (
     thread_scope,
     words_digest,
 )
+from ..names import name_in
 from .items import Items, Platform, heading_of
-from .names import name_in
 
 if TYPE_CHECKING:
     from turbohtml import Element

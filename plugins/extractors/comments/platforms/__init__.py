@@ -7,14 +7,14 @@ import msgspec
 
 from crawl_and_count import Page
 
-from .comment import Comments
+from ..comment import Comments
 from .items import Platform, find_items
 from .reading import read_items
 
 
 @cache
 def platforms() -> dict[str, Platform]:
-    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, Platform])
+    return msgspec.toml.decode((Path(__file__).parents[1] / "platforms.toml").read_bytes(), type=dict[str, Platform])
 
 
 def read_platforms(page: Page) -> tuple[Comments, bool]:

@@ -1,0 +1,153 @@
+"""Judges how much a run looks like comments. The less its markup says, the more its content must."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from ..comment import elements
+from . import clues
+from .blocks import Slot, read_blocks
+from .outline import Box, Outline
+from .runs import surroundings
+from .slots import author_slots
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+BEST_LIKENESS = 1.5
+_SAMPLE = 12
+_REPLY_PREFIX = re.compile(r"(?i)^\W*(?:re|aw) ?:\s*")
+
+
+class Sample:
+    """The first members of a run."""
+
+    def __init__(self, outline: Outline, run: list[Box]) -> None:
+        self.run = run
+        self.blocks = read_blocks(outline, run, _SAMPLE)
+
+    @cached_property
+    def surroundings(self) -> list[Box]:
+        return surroundings(self.run, _SAMPLE)
+
+    def share(self, tests: Iterable[object]) -> float:
+        return sum(map(bool, tests)) / len(self.blocks)
+
+
+def judge(outline: Outline, run: list[Box]) -> tuple[float, list[Slot]]:
+    """The likeness, which is 0 for no comments at all, and where the authors' names are."""
+    sample = Sample(outline, run)
+    if sample.share(block.prose for block in sample.blocks) < 0.6 or _points_elsewhere(sample):
+        return 0, []
+    slots = author_slots(sample.blocks)
+    return _Signs(sample, slots).likeness() if slots else 0, slots
+
+
+def _points_elsewhere(sample: Sample) -> bool:
+    """Teasers, lists of topics and search results each have a title that leads to another page."""
+    pointers = {block.pointer(around) for block, around in zip(sample.blocks, sample.surroundings, strict=True)} - {""}
+    if sample.share(pointers) <= 0.5:
+        return False
+    names = {name for block in sample.blocks for slot, name in block.names.items() if slot.strength >= 2}
+    # The posts of one thread may each link to it by its subject.
+    return len({_REPLY_PREFIX.sub("", pointer)[:25] for pointer in pointers - names}) > 0.5 * len(sample.blocks)
+
+
+class _Signs:
+    """Each number is a share of the sample's blocks."""
+
+    def __init__(self, sample: Sample, slots: list[Slot]) -> None:
+        self.sample, self.run, self.blocks = sample, sample.run, sample.blocks
+        self.slot, self.strength = slots[0], slots[0].strength
+        self.names = [block.name(slots) for block in self.blocks]
+        said = [block.prose if block.prose != name else "" for block, name in zip(self.blocks, self.names, strict=True)]
+        self.named = sample.share(self.names)
+        self.dated = sample.share(block.when for block in self.blocks)
+        self.varied = sample.share(set(said))
+        self.wordy = sample.share(prose.count(" ") >= 4 or len(prose) > 25 for prose in said)
+        self.is_marked = sample.share(clues.speaks_of_comments(box.element) for box in self.run[:_SAMPLE]) >= 0.5
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        return self.sample.share({block.id for block in self.blocks}) > 0.7
+
+    def likeness(self) -> float:
+        if not self._fit():
+            return 0
+        return self.named * (0.3 + 0.1 * self.strength + 0.3 * self.dated + 0.5 * self.varied + 0.1 * self.is_marked)
+
+    def _fit(self) -> bool:
+        later_blocks = self.blocks[1:] or self.blocks
+        if self.named < 0.6 or not self.varied or any(block.has_main_heading for block in later_blocks):
+            return False
+        if len(self.run) == 1:
+            return self._fit_a_lone_comment()
+        if self.is_marked:
+            return self._fit_marked_comments()
+        if self.varied < 0.6 or self._fit_articles():
+            return False
+        return self._fit_a_comments_section() if _in_comments(self.run[0].element) else self._fit_a_forum()
+
+    def _fit_a_lone_comment(self) -> bool:
+        (box,), (block,), (name,) = self.run, self.blocks, self.names
+        if box.element.select_one("textarea, input[type=text], input[type=password]"):
+            return False
+        is_labelled = self.is_marked and self.strength >= 2
+        is_plain = self.wordy > 0 and box.end - box.start <= 12 and not block.heading(box, name)
+        is_clear = is_labelled or (is_plain and not name.endswith(("?", "!")))
+        return is_clear and (self.dated > 0 or (is_labelled and self.is_numbered)) and _in_comments(box.element)
+
+    def _fit_marked_comments(self) -> bool:
+        if self.varied < 0.5 and self.strength < 2:
+            return False
+        if self.dated >= 0.6:
+            return True
+        are_alike = self.sample.share(self.slot in block.names for block in self.blocks) > 0.8 and self.strength >= 1
+        return are_alike and (self.is_numbered or len(self.run) > 2 or (self.strength == 3 and self.varied == 1))
+
+    def _fit_articles(self) -> bool:
+        """Articles each have a heading of their own. Posts share their thread's."""
+        placed = zip(self.blocks, self.sample.surroundings, self.names, strict=True)
+        headings = {_REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
+        return self.sample.share(headings) > 0.7
+
+    def _fit_a_comments_section(self) -> bool:
+        if self.dated >= 0.7 and self.slot.place:
+            return True
+        return self.strength >= 2 and self.named > 0.8 and (self.is_numbered or self.wordy > 0.5)
+
+    def _fit_a_forum(self) -> bool:
+        """Nothing says "comment", so it takes several signs."""
+        is_timed = self.sample.share(block.is_timed for block in self.blocks) > 0.7
+        if self.wordy < 0.4 or self.strength < 1 or not (is_timed or self.is_numbered):
+            return False
+        signs = (
+            any(clues.POST.search(clues.labels(box.element)) for box in self.run[0].chain(2)),
+            self.is_numbered,
+            is_timed,
+            len(set(self.names)) < len(self.names),  # authors return
+            self.strength == 3,
+            self.dated >= 0.7,
+            len(self.run) > 2,
+            self.strength == 3 and len(self.run) > 4,
+        )
+        return sum(signs) >= 5
+
+
+def _in_comments(element: Element) -> bool:
+    """Whether a container around it, or a heading just before it, speaks of comments."""
+    for above in elements([element, *islice(element.ancestors, 4)]):
+        if above.tag == "body":
+            break
+        if above != element and above.has_class("comment"):  # one comment, of which this is only a part
+            break
+        if above != element and clues.speaks_of_comments(above) and not above.select_one("h1"):
+            return True
+        for before in islice(elements(above.previous_siblings), 2):
+            if len(text := before.text.strip()) < 100 and clues.COMMENTS_HEADING.search(text):
+                return before.matches("h1, h2, h3, h4, h5, h6, :has(h2, h3, h4)") or not before.select_one("a")
+    return False

@@ -1,0 +1,50 @@
+"""Runs: elements of one kind, of which each might be a comment."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import pairwise
+
+from . import clues
+from .outline import Box, Outline
+
+_CONTAINERS = {"div", "li", "article", "section", "p", "blockquote", "header", "h4", "h5", "h6"}
+_CONTAINERS |= {"table", "tr", "td", "dl", "dt", "dd"}
+_FROM_FIRST_DIGIT = re.compile(r"\d.*")
+
+
+def find_runs(outline: Outline) -> list[list[Box]]:
+    """Those whose members each hold an author or a date, the longest first."""
+    runs = defaultdict[Hashable, list[Box]](list)
+    for box in outline.boxes:
+        if box.clue_reach and box.end and (box.tag in _CONTAINERS or "-" in box.tag):
+            for name in box.style.classes:
+                runs[box.tag, name].append(box)
+            written = box.element.attr("id")
+            if written and (prefix := _FROM_FIRST_DIGIT.sub("#", written)) != written:
+                runs[box.tag, "#", prefix].append(box)
+            elif not box.style.classes:
+                runs[tuple([(above.tag, above.style.classes) for above in box.chain(3)])].append(box)
+    distinct = {tuple(run): run for run in runs.values() if len(run) > 1 or _may_be_lone_comment(run[0], outline)}
+    return sorted(distinct.values(), key=len, reverse=True)
+
+
+def _may_be_lone_comment(box: Box, outline: Outline) -> bool:
+    before = outline.texts[max(box.start - 2, 0) : box.start]
+    return any(clues.speaks_of_comments(near.element) for near in box.chain(3)) or any(
+        len(reading.text) < 100 and clues.COMMENTS_HEADING.search(reading.text) for reading, _ in before
+    )
+
+
+def surroundings(run: list[Box], sample: int) -> list[Box]:
+    """For each of the first members, the largest box that holds no other."""
+    largest = []
+    for place, box in enumerate(run[:sample]):
+        low = run[place - 1].start if place else -1
+        high = run[place + 1].start if place + 1 < len(run) else float("inf")
+        for inner, outer in pairwise(box.chain(8)):
+            if len(run) == 1 or outer.start <= low or outer.end > high or outer.tag == "body":
+                box = inner
+                break
+        largest.append(box)
+    return largest
