@@ -19,7 +19,7 @@ from .counting.mapper import map_pages
 from .counting.results import Results, Row, Section, Summary
 from .coverage import Coverage, Outcome, Reason
 from .dates import read_date, read_dates
-from .errors import Failure, NotFound, UsageError, suggest
+from .errors import Failure, NotFound, SettingError, UsageError, suggest
 from .extraction import Extractor, Hit, Note, clean_text
 from .hookspecs import hookimpl
 from .output import exclusive
@@ -55,6 +55,7 @@ __all__ = [
     "Row",
     "Rule",
     "Section",
+    "SettingError",
     "Site",
     "Source",
     "Store",

@@ -55,6 +55,7 @@ class StoreKind(Struct, frozen=True):
     name: str  # the URL scheme
     open: Callable[[str], Store]
     description: str = ""
+    needs: tuple[str, ...] = ()  # distributions that a bundle must carry, beyond those its plugin's package requires
 
 
 class Workspace(Struct, frozen=True):

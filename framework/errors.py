@@ -18,6 +18,17 @@ class UsageError(Failure):
     exit_code = 2
 
 
+class SettingError(UsageError):
+    """One of a site's settings is wrong. The command line adds which file or option it came from."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.problem = key, problem  # a key within a table is dotted, as in `options.words`
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}"
+
+
 class NotFound(Failure):
     """A store has no file of that name."""
 

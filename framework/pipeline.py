@@ -13,7 +13,7 @@ from .counting.job import CountJob
 from .counting.results import Results
 from .counting.tally import write_counts
 from .coverage import Coverage
-from .errors import Failure, UsageError, describe
+from .errors import Failure, SettingError, describe
 from .output import OutputFolder
 from .site import Site
 from .sitefiles.choice import choose_extractors
@@ -92,7 +92,7 @@ class Pipeline:
 
     def check_template(self) -> None:
         if self.site.template and not Path(self.site.template).is_file():
-            raise UsageError(f"template: there is no file at {self.site.template}.")
+            raise SettingError("template", f"there is no file at {self.site.template}.")
 
 
 def render_reports(results: Results, context: Context, folder: Path) -> None:

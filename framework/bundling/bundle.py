@@ -27,16 +27,18 @@ def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, 
     providers = {
         catalog.extractors.offer(each.name)[1] for each in job.extractors if each.name not in job.site.extractors
     }
-    providers.add(catalog.store_offer(store)[1])
+    store_kind, store_provider = catalog.store_offer(store)
+    providers.add(store_provider)
     installed = sorted((provider for provider in providers if not provider.local), key=lambda provider: provider.target)
     own_code = next((Path(provider.target) for provider in providers if provider.local), None)
 
-    needs = {*_MAPPER_NEEDS, *(provider.distribution or _OWN for provider in installed)}
-    needs |= {"boto3"} if store.startswith("s3://") else set()
+    needs = {*_MAPPER_NEEDS, *store_kind.needs, *(provider.distribution or _OWN for provider in installed)}
     needs |= _copy_site_code(own_code, folder / SITE_CODE) if own_code else set()
     add_distributions(needs, target, lib)
     copy_module(_OWN, lib, without=("cli", "plugins", "sites", "templates"))
-    copy_module(f"{_OWN}.plugins", lib, without=("crawler", "cluster"))
+    for provider in installed:
+        if provider.target.startswith(f"{_OWN}."):
+            copy_module(provider.target, lib)
     _keep_secrets_out(job.site, [folder / SITE_CODE, *_copy_plugins(installed, lib)])
 
     site = msgspec.structs.replace(job.site.for_counting(), extract=[each.name for each in job.extractors])

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..catalog import Catalog, Context
 from ..components import ClusterOptions
-from ..errors import UsageError
+from ..errors import SettingError, UsageError
 from ..pipeline import Pipeline
 from ..site import Site
 from ..sitefiles.checks import with_changes
@@ -63,6 +63,5 @@ def with_options(site: Site, crawling: Crawling, extract: str | None = None) -> 
         changes["extract"] = extract.replace(",", " ").split()
     try:
         return with_changes(site, **changes)
-    except UsageError as error:
-        key, _, problem = str(error).partition(": ")
-        raise UsageError(f"{flag(key.replace('seeds', 'seed'))}: {problem}") from None
+    except SettingError as error:
+        raise UsageError(f"{flag(error.key.replace('seeds', 'seed'))}: {error.problem}") from None

@@ -106,7 +106,7 @@ def aggregate(terminal: Terminal, properties: Properties = None) -> None:
     from ..streaming.job import output_layout, parse_properties
 
     settings = parse_properties(properties or [])
-    known = ("stream.num.map.output.key.fields", "stream.map.output.field.separator")
+    known = streaming.layout_properties("map")
     for name in settings.keys() - set(known):
         raise UsageError(f"aggregate does not support -D {name}. It takes {' and '.join(known)}.")
     blocks = streaming.line_blocks(sys.stdin.buffer.read)

@@ -10,6 +10,7 @@ from functools import cached_property
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from ..errors import SettingError
 from ..wording import number
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Terminal:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
-        self.setting_files: dict[str, str] = {}
+        self.setting_files: dict[str, str] = {}  # the file that each of the site's keys came from
         self._is_live = sys.stderr.isatty()
         self._updated = -1.0 if self._is_live else monotonic()
 
@@ -73,9 +74,11 @@ class Terminal:
         print(printable(text), file=sys.stderr, flush=True)
 
     def error(self, text: str) -> None:
-        """A stage names the setting that it finds wrong. Which file that came from is added here."""
-        file = self.setting_files.get(re.split("[:.]", text)[0])
-        self.say(f"Error: {file}: {text}" if file else f"Error: {text}")
+        self.say(f"Error: {text}")
+
+    def setting_error(self, error: SettingError) -> None:
+        file = self.setting_files.get(error.key.partition(".")[0])
+        self.error(f"{file}: {error}" if file else str(error))
 
     def show(self, text: str) -> None:
         self.end_progress()

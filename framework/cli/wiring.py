@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from ..errors import Failure
+from ..errors import Failure, SettingError
 from .terminal import Terminal
 
 _INTERRUPTED = 130
@@ -44,6 +44,9 @@ def _exit_code(function: Callable[..., int | None], values: dict[str, Any]) -> i
         code = function(terminal=terminal, **values) or 0
         sys.stdout.flush()
         return code
+    except SettingError as error:
+        terminal.setting_error(error)
+        return error.exit_code
     except Failure as failure:
         terminal.error(str(failure))
         return failure.exit_code

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from ..errors import UsageError
+from ..errors import SettingError
 from ..site import Site
 from ..urls import normalise_url, resolve_url
 from .rules import rule_extractor
@@ -30,7 +30,7 @@ def checked_site(settings: dict[str, Any]) -> Site:
         if "matching regex" in problem:
             problem = "a name may hold letters, digits, '.', '-' and '_'"
         key = place.rpartition("$.")[2].rstrip("`")
-        raise UsageError(f"{key}: {problem[0].lower()}{problem[1:].replace(' | null', '')}.") from None
+        raise SettingError(key, f"{problem[0].lower()}{problem[1:].replace(' | null', '')}.") from None
     for name, rule in site.extractors.items():
         rule_extractor(name, rule)
     seeds = [seed_url(seed) for seed in site.seeds]
@@ -53,7 +53,7 @@ def seed_url(typed: str) -> str:
     resolved = resolve_url("http://invalid/", url)
     if not resolved or not resolved.startswith(("http://", "https://")):
         shown = re.sub(r"[^/]*@", "", typed)
-        raise UsageError(f"seeds: '{shown}' is not an http or https URL, such as https://example.com/blog/.")
+        raise SettingError("seeds", f"'{shown}' is not an http or https URL, such as https://example.com/blog/.")
     return resolved
 
 
@@ -75,6 +75,6 @@ def _amount(key: str, text: str, units: dict[str, int]) -> int | float:
         or not all(unit in units for _, unit in parts)
         or not all(unit for _, unit in parts[:-1])
     ):
-        raise UsageError(f"{key}: '{text}' is not a number with one of the units {', '.join(units)[2:]}.")
+        raise SettingError(key, f"'{text}' is not a number with one of the units {', '.join(units)[2:]}.")
     amount = sum(float(number) * units[unit] for number, unit in parts)
     return round(amount) if key == "max_bytes" else amount

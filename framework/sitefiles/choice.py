@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from ..catalog import Catalog
-from ..errors import UsageError, suggest
+from ..errors import SettingError, suggest
 from ..extraction import Extractor
 from ..site import Site
 from .rules import rule_extractor
@@ -31,7 +31,7 @@ def _extractor(name: str, site: Site, catalog: Catalog, where: str) -> Extractor
         extractor = catalog.extractors[name]
     else:
         known = {*site.extractors, *catalog.extractors.names()}
-        raise UsageError(f"{where}: there is no extractor named '{name}'. {suggest(name, known)}")
+        raise SettingError(where, f"there is no extractor named '{name}'. {suggest(name, known)}")
     if options := site.options.get(extractor.name):
         checked = _checked_options(extractor, options, f"options.{extractor.name}")
         return msgspec.structs.replace(extractor, extract=partial(extractor.extract, **checked))
@@ -49,10 +49,10 @@ def _checked_options(extractor: Extractor, options: dict[str, Any], where: str) 
     for typed, value in options.items():
         key = typed.lower().replace("-", "_")
         if key not in types:
-            raise UsageError(f"{where}: unknown key '{typed}'. {suggest(key, types) or 'It takes none.'}")
+            raise SettingError(where, f"unknown key '{typed}'. {suggest(key, types) or 'It takes none.'}")
         try:
             checked[key] = msgspec.convert(value, types[key], strict=False)
         except msgspec.ValidationError as error:
             choices = [choice for choice in getattr(types[key], "__args__", ()) if isinstance(choice, str)]
-            raise UsageError(f"{where}.{typed}: {error}. {suggest(str(value), choices)}") from None
+            raise SettingError(f"{where}.{typed}", f"{error}. {suggest(str(value), choices)}") from None
     return checked

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ..dates import read_dates
-from ..errors import UsageError, suggest
+from ..errors import SettingError, suggest
 from ..extraction import Extractor, Hit, Note, clean_text
 from ..page import Page
 from ..site import Rule
@@ -30,13 +30,13 @@ Select = Callable[["Node"], "list[Node | str]"]
 def rule_extractor(name: str, rule: Rule) -> Extractor:
     where = f"extractors.{name}"
     if rule.date_format and "%" not in rule.date_format:
-        raise UsageError(f"{where}.date_format: write it with strptime's codes, such as %d/%m/%Y.")
+        raise SettingError(f"{where}.date_format", "write it with strptime's codes, such as %d/%m/%Y.")
     if rule.regex is not None:
         find = _regex_finder(rule, rule.regex, where)
     elif rule.item or rule.key:
         find = _selector_finder(rule, where)
     else:
-        raise UsageError(f"{where}: give 'item' or 'key' as a selector, or give 'regex'.")
+        raise SettingError(where, "give 'item' or 'key' as a selector, or give 'regex'.")
 
     def extract(page: Page) -> Iterator[Hit | Note]:
         items = list(find(page))
@@ -67,12 +67,12 @@ def _dates(texts: list[str], date_format: str | None) -> list[str | None]:
 
 def _regex_finder(rule: Rule, source: str, where: str) -> Callable[[Page], Iterator[Found]]:
     if rule.item:
-        raise UsageError(f"{where}: give 'item' or 'regex', not both.")
+        raise SettingError(where, "give 'item' or 'regex', not both.")
     try:
         # Ruby, PHP and JavaScript spell a named group without the P.
         pattern = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", source))
     except (re.error, OverflowError, RecursionError) as error:
-        raise UsageError(f"{where}.regex: this is not a valid regex: {error}.") from None
+        raise SettingError(f"{where}.regex", f"this is not a valid regex: {error}.") from None
     known: dict[str, int] = {str(number): number for number in range(pattern.groups + 1)}
     known |= pattern.groupindex
     groups = {}
@@ -81,7 +81,7 @@ def _regex_finder(rule: Rule, source: str, where: str) -> Callable[[Page], Itera
         if group in known:
             groups[field] = known[group]
         elif getattr(rule, field):
-            raise UsageError(f"{where}.{field}: the regex has no group '{group}'. {suggest(group, known)}")
+            raise SettingError(f"{where}.{field}", f"the regex has no group '{group}'. {suggest(group, known)}")
     spare = [number for number in range(1, pattern.groups + 1) if number not in groups.values()]
 
     def find(page: Page) -> Iterator[Found]:
@@ -143,7 +143,7 @@ def _selector(source: str, where: str) -> Select:
         select(turbohtml.parse(""))
     except (ValueError, TypeError, NotImplementedError) as error:
         language = "XPath" if is_xpath else "a CSS selector"
-        raise UsageError(f"{where}: '{source}' is not valid as {language}: {error}.") from None
+        raise SettingError(where, f"'{source}' is not valid as {language}: {error}.") from None
     return select
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError, suggest
+from ..errors import SettingError, UsageError, suggest
 from ..site import Rule, Site
 from .checks import checked_site, name_from
 
@@ -20,7 +20,7 @@ def load_site(path: Path) -> Site:
         settings.setdefault("name", name_from(path.stem))
         for key in settings.keys() & _LISTS:
             if isinstance(settings[key], str) and ", " in settings[key]:
-                raise UsageError(f'{key}: write a list as ["one", "two"], even if it has one item with a comma.')
+                raise SettingError(key, 'write a list as ["one", "two"], even if it has one item with a comma.')
             settings[key] = _as_list(settings[key])
         for key in settings.keys() & _PATHS:
             if isinstance(settings[key], str):
@@ -53,7 +53,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 def _rule(name: str, rule: Any) -> Any:
     if not isinstance(rule, dict):
-        raise UsageError(f"extractors.{name}: expected a table, headed [extractors.{name}].")
+        raise SettingError(f"extractors.{name}", f"expected a table, headed [extractors.{name}].")
     return _with_known_keys(rule, Rule.__struct_fields__, f"extractors.{name}.")
 
 

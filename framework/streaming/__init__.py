@@ -3,7 +3,7 @@
 from .aggregate import BadRecord, Combiner, aggregate, reduce_sorted
 from .commands import join_command, stage_files
 from .inputs import InputFile, find_inputs
-from .job import HADOOP_PROPERTY, StreamJob
+from .job import HADOOP_PROPERTY, StreamJob, layout_properties
 from .lines import KEY_END, RecordFormat, line_blocks, record_blocks, split_lines
 from .outputs import JobOutput
 from .sorting import external_sort
@@ -23,6 +23,7 @@ __all__ = [
     "external_sort",
     "find_inputs",
     "join_command",
+    "layout_properties",
     "line_blocks",
     "make_splits",
     "read_split",

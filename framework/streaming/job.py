@@ -120,11 +120,14 @@ def parse_properties(pairs: Iterable[str]) -> dict[str, str]:
     return {_OLD_NAMES.get(name, name): value for name, value in _pairs(pairs, "-D").items()}
 
 
+def layout_properties(stage: str) -> tuple[str, str]:
+    """The names of the properties that say where a key ends in the output of `map` or `reduce`."""
+    return f"stream.{stage}.output.field.separator", f"stream.num.{stage}.output.key.fields"
+
+
 def output_layout(properties: dict[str, str], stage: str) -> RecordFormat:
-    return RecordFormat(
-        _separator(properties, f"stream.{stage}.output.field.separator"),
-        _whole_number(properties, f"stream.num.{stage}.output.key.fields", default=1, least=1),
-    )
+    separator, key_fields = layout_properties(stage)
+    return RecordFormat(_separator(properties, separator), _whole_number(properties, key_fields, default=1, least=1))
 
 
 def _separator(properties: dict[str, str], name: str) -> bytes:

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
-from crawl_and_count import Site, UsageError, origin_of
+from crawl_and_count import SettingError, Site, origin_of
 
 ROBOT_NAME = "crawl-and-count"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -31,7 +31,7 @@ class Credentials:
         if site.auth:
             login = _expanded(site.auth, "auth")
             if ":" not in login:
-                raise UsageError("auth: write it as user:password.")
+                raise SettingError("auth", "write it as user:password.")
             self._private["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
         if "User-Agent" in self._private:
             self._common["User-Agent"] = self._private.pop("User-Agent")
@@ -80,13 +80,13 @@ def _expanded(text: str, key: str) -> str:
     try:
         return _VARIABLE.sub(lambda variable: os.environ[variable[1]], text)
     except KeyError as missing:
-        raise UsageError(f"{key}: the environment variable {missing.args[0]} is not set.") from None
+        raise SettingError(key, f"the environment variable {missing.args[0]} is not set.") from None
 
 
 def _header(name: str, value: str) -> str:
     value = _expanded(value, f"headers.{name}").strip()
     if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name.strip(), re.ASCII) or not value.isprintable():
-        raise UsageError(f"headers: {name[:40]!r} must be a header's name, with a value on one line.")
+        raise SettingError("headers", f"{name[:40]!r} must be a header's name, with a value on one line.")
     return value
 
 
@@ -99,32 +99,33 @@ def _checked_proxy(typed: str) -> str:
             return proxy
     except ValueError:
         pass
-    raise UsageError("proxy: write it as http://host:port or http://user:password@host:port.")
+    raise SettingError("proxy", "write it as http://host:port or http://user:password@host:port.")
 
 
 def _read_cookie_file(path: Path) -> CookieJar:
     """MozillaCookieJar would drop session cookies, and quote secrets in its errors."""
     if "=" in path.name and not path.exists():
-        raise UsageError("cookies: this takes a file. To send one cookie, use --header 'Cookie: name=value'.")
+        raise SettingError("cookies", "this takes a file. To send one cookie, use --header 'Cookie: name=value'.")
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
-        raise UsageError(f"cookies: cannot read {path}: {cause}.") from None
+        raise SettingError("cookies", f"cannot read {path}: {cause}.") from None
     jar = CookieJar()
     for number, line in enumerate(lines, 1):
         line = line.strip().removeprefix("#HttpOnly_")
         if not line or line.startswith("#"):
             continue
         if not (fields := _COOKIE_LINE.fullmatch(line)) or not line.expandtabs().isprintable():
-            raise UsageError(
-                f"cookies: line {number} of {path} is not a cookie. Export the file in Netscape format "
-                "(cookies.txt), which has seven tab-separated fields to a line."
+            raise SettingError(
+                "cookies",
+                f"line {number} of {path} is not a cookie. Export the file in Netscape format "
+                "(cookies.txt), which has seven tab-separated fields to a line.",
             )
         if not 0 < int(fields[5] or 0) < time.time():
             jar.set_cookie(_cookie(*fields.groups("")))
     if not jar:
-        raise UsageError(f"cookies: {path} holds no cookie that is still valid. Log in and export it again.")
+        raise SettingError("cookies", f"{path} holds no cookie that is still valid. Log in and export it again.")
     return jar
 
 

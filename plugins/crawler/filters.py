@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from crawl_and_count import UsageError
+from crawl_and_count import SettingError
 
 _TOKEN = re.compile(r"\*\[((?:\\.|[^\]])*)\]|\*\(?|[^*]+")
 _NAMED_RUNS = {None: ".*", "file": "[^/?]*", "name": "[^/?]*", "path": "[^?]*", "": "$"}
@@ -14,9 +14,9 @@ class Filter:
     def __init__(self, text: str) -> None:
         self.text = text
         if text[:1] not in ("+", "-") or len(text) < 2:
-            raise UsageError(f"filters: '{text}' must be + or - and then a pattern, such as -*/tag/*.")
+            raise SettingError("filters", f"'{text}' must be + or - and then a pattern, such as -*/tag/*.")
         if text[1:].lower().startswith("mime:"):
-            raise UsageError(f"filters: '{text}': mime: rules are not supported. Only HTML is ever stored.")
+            raise SettingError("filters", f"'{text}': mime: rules are not supported. Only HTML is ever stored.")
         self.admits = text[0] == "+"
         pattern = re.sub(r"(?i)^https?://", "", text[1:])
         self._steps = [
@@ -31,9 +31,10 @@ class Filter:
         if inside in _NAMED_RUNS and token[0] != "*(":
             return _NAMED_RUNS[inside]
         if not inside or not re.fullmatch(f"(?:{_CHARACTERS.pattern})+", inside):
-            raise UsageError(
-                f"filters: '{self.text}': {token[0]} is not supported. "
-                "Use *, *[file], *[name], *[path], *[] or characters such as *[a-z,0-9]."
+            raise SettingError(
+                "filters",
+                f"'{self.text}': {token[0]} is not supported. "
+                "Use *, *[file], *[name], *[path], *[] or characters such as *[a-z,0-9].",
             )
         spans = (sorted((one or low, one or high or low)) for one, low, high in _CHARACTERS.findall(inside))
         return f"[{''.join(f'{re.escape(low)}-{re.escape(high)}' for low, high in spans)}]*"

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from crawl_and_count import Site, UsageError, folder_of, normalise_url, origin_of, resolve_url
+from crawl_and_count import SettingError, Site, folder_of, normalise_url, origin_of, resolve_url
 
 from .filters import last_match, parse_filters
 from .traps import url_trap
@@ -109,6 +109,6 @@ def _host_pattern(typed: str) -> re.Pattern[str]:
     host = re.sub(r"(?i)^https?://", "", typed.strip()).rstrip("/")
     url = resolve_url("http://invalid/", f"http://{host.removeprefix('*.')}")
     if not url or re.search(r"[/*?#@]", host.removeprefix("*.")):
-        raise UsageError(f"hosts: '{typed}' is not a host, such as forum.example.com or *.example.com.")
+        raise SettingError("hosts", f"'{typed}' is not a host, such as forum.example.com or *.example.com.")
     subdomains = r"(?:[^/]+\.)?" if host.startswith("*.") else ""
     return re.compile(f"https?://{subdomains}{re.escape(urlsplit(url).netloc.removesuffix(':443'))}")

@@ -4,14 +4,12 @@ import re
 from difflib import get_close_matches
 
 from crawl_and_count import UsageError
-from crawl_and_count.streaming import HADOOP_PROPERTY, StreamJob
+from crawl_and_count.streaming import HADOOP_PROPERTY, StreamJob, layout_properties
 
 _HONOURED = (
-    "stream.map.output.field.separator",
-    "stream.num.map.output.key.fields",
+    *layout_properties("map"),
+    *layout_properties("reduce"),
     "stream.reduce.input.field.separator",
-    "stream.reduce.output.field.separator",
-    "stream.num.reduce.output.key.fields",
     "stream.reduce.output",
     "stream.non.zero.exit.is.failure",
     "mapreduce.map.output.key.field.separator",

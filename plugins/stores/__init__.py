@@ -15,5 +15,5 @@ def _open_s3(location: str) -> Store:
 def register_stores() -> list[StoreKind]:
     return [
         StoreKind("file", DiskStore, "A folder on this machine"),
-        StoreKind("s3", _open_s3, "s3://bucket/prefix, through boto3"),
+        StoreKind("s3", _open_s3, "s3://bucket/prefix, through boto3", needs=("boto3",)),
     ]

@@ -4,8 +4,11 @@ import re
 import runpy
 
 import pytest
+from msgspec.structs import asdict
 
 from crawl_and_count import Site
+from crawl_and_count.bundling.bundle import PAGES_PER_TASK
+from crawl_and_count.plugins.cluster.emr.plan import DEFAULTS
 from crawl_and_count.sites.demo.server import serve
 from crawl_and_count.testing import count
 from support.examples import run_shell
@@ -50,6 +53,17 @@ def test_the_site_file_reference_has_every_key_and_its_examples_work(cli):
     html += '<span class="comment_author vcard"><b class="author">Ann</b></span>'
     assert count("reviewers", html, html, site=site) == {"Ann": 1}
     assert count("classic", html, html, site=site) == {"Ann": 2}
+
+
+def test_the_help_states_the_true_defaults(cli):
+    # The command line cannot ask the plugins for them without loading those, and `--help` must be quick.
+    site = Site(name="any")
+    defaults = {name: value for name, value in asdict(DEFAULTS).items() if value}
+    defaults |= {name: getattr(site, name) for name in ("delay", "concurrency", "timeout")}
+    defaults["pages_per_task"] = PAGES_PER_TASK
+    helps = {text.split()[0]: " ".join(text.split()) for text in cli("run", "--help").split("\n  --")}
+    for name, value in defaults.items():
+        assert f" {value}." in helps[name.replace("_", "-")]
 
 
 @pytest.mark.parametrize(
