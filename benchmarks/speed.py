@@ -57,22 +57,21 @@ def s3(folder: Path) -> None:
         )
 
 
-def _compare_counts(title: str, pages: Path, truth: dict[str, int], regex: str) -> None:
+def _compare_counts(title: str, pages: Path, truth: dict[str, int], regex: str, runs: int = 5) -> None:
     store = pages.with_name(f"{pages.name}-store")
     subprocess.run(["crawl-and-count", "import", SITE, pages, "--out", store], check=True, capture_output=True)
     cat, found = f"find {store}/pages -type f -exec cat {{}} +", []
+    ours = f"crawl-and-count count {SITE} --store {store} --out out"
+    pipeline = f"{cat} | ruby {PEERS}/authors.rb '{regex}' | LC_ALL=C sort | uniq -c"
 
     def tally(folder: Path) -> None:
         found.append(sum(int(line.split()[0]) for line in (folder / "stdout").read_bytes().splitlines()))
 
     compare(
         title,
-        Contender("crawl-and-count", f"crawl-and-count count {SITE} --store {store} --out out", counts_are(truth)),
-        Contender(
-            "cat, Ruby regex, sort, uniq -c",
-            f"{cat} | ruby {PEERS}/authors.rb '{regex}' | LC_ALL=C sort | uniq -c",
-            tally,
-        ),
+        Contender("crawl-and-count", ours, counts_are(truth), runs),
+        Contender("cat, Ruby regex, sort, uniq -c", pipeline, tally, runs),
+        Contender("parsing alone", f"python {PEERS}/parse_only.py {store}/pages", runs=runs),
         Contender("cat alone", f"{cat} > /dev/null"),
     )
     print(f"  There are {sum(truth.values()):,} comments. We count that many, and the pipeline {found[0]:,}.")
@@ -81,7 +80,7 @@ def _compare_counts(title: str, pages: Path, truth: dict[str, int], regex: str) 
 def count(folder: Path) -> None:
     truth = write_blog(folder / "site", 10_500)
     size = sum(file.stat().st_size for file in folder.rglob("*.html")) / 1e6
-    _compare_counts(f"Count 10,500 pages, {size:.0f} MB", folder / "site", truth, WORDPRESS_REGEX)
+    _compare_counts(f"Count 10,500 pages, {size:.0f} MB", folder / "site", truth, WORDPRESS_REGEX, runs=21)
 
 
 def corpus(folder: Path) -> None:

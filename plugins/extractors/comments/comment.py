@@ -51,7 +51,7 @@ def date_text(element: Element) -> str:
         return stated
     if (title := element.attr("title")) and _YEAR.search(title):
         return title
-    inner = element.select_one("time[datetime]") if len(element) > 1 else None
+    inner = element.select_one("time[datetime]")
     return (inner and inner.attr("datetime")) or element.text
 
 

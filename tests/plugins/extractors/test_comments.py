@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawl_and_count import clean_text
+from crawl_and_count import Site, clean_text
 from crawl_and_count.testing import count, rows
 from support.web import comment
 
@@ -31,6 +31,22 @@ MARKUPS = {
     '<td><span class="postdetails">Posted: {when}</span>{text}</td></tr></table>',
     "smf 2.0": '<a id="msg{n}"></a><div class="windowbg"><div class="poster"><h4>{name}</h4></div>'
     '<div class="keyinfo"><div class="smalltext">{when}</div></div><div class="post">{text}</div></div>',
+    "intensedebate": '<div class="idc-c" id="IDComment{n}"><p class="idc-i"><a href="/people/1">{name}</a>'
+    '<em class="idc-time">{when}</em></p>{text}</div>',
+    "vbulletin-5": '<li class="b-post" data-node-id="{n}"><div class="author"><strong><a>{name}</a></strong></div>'
+    '<div class="b-post__timestamp"><time datetime="2020-03-05T10:15">Today</time></div>{text}</li>',
+    "invision-3": '<div class="post_block" id="post_id_{n}"><h3><span class="author vcard"><a><span itemprop="name">'
+    '{name}</span></a></span></h3><p class="posted_info">Posted {when}</p>{text}</div>',
+    "nodebb": '<li component="post" data-pid="{n}"><a class="icon">A</a><a itemprop="author">{name}</a>'
+    '<span class="timeago" title="2020-03-05T10:15:00Z"></span>{text}</li>',
+    "woltlab": '<article class="wbbPost" data-post-id="{n}"><div class="messageAuthor"><span itemprop="name">{name}'
+    '</span></div><time datetime="2020-03-05T10:15">Thursday</time>{text}</article>',
+    "wpdiscuz": '<div class="wpd-comment-right" id="comment-{n}"><div class="wpd-comment-author">{name}</div>'
+    '<div class="wpd-comment-date" title="{when}">3 years ago</div>{text}</div>',
+    "fluxbb": '<div class="blockpost" id="p{n}"><h2><a>{when}</a></h2><div class="postleft"><dl><dt><strong>{name}'
+    "</strong></dt></dl></div>{text}</div>",
+    "xenforo-1": '<li class="message" id="post-{n}"><div class="messageUserInfo"><a class="username">{name}</a></div>'
+    '{text}<div class="messageMeta"><span class="DateTime">{when}</span></div></li>',
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
@@ -49,7 +65,8 @@ def thread(markup, title="Kettles", posts=POSTS):
 @pytest.mark.parametrize("markup", MARKUPS)
 def test_a_markup_is_read_and_its_copies_count_once(markup):
     page = thread(MARKUPS[markup])
-    found = rows("comment-authors", page, page + "<p>Cancel reply</p>")
+    site = Site(name="a", options={"comment-authors": {"general": markup.startswith("unknown")}})
+    found = rows("comment-authors", page, page + "<p>Cancel reply</p>", site=site)
     assert [(row.key, row.count, row.first) for row in found] == [
         ("Ann Lee", 2, "2020-03-05"),
         ("bob", 1, "2020-03-05"),
@@ -59,6 +76,16 @@ def test_a_markup_is_read_and_its_copies_count_once(markup):
 @pytest.mark.parametrize("markup", [name for name in MARKUPS if name not in ("unknown, flat", "unknown, rows")])
 def test_a_lone_comment_is_found(markup):
     assert count("comment-authors", thread(MARKUPS[markup], posts=POSTS[:1])) == {"Ann Lee": 1}
+
+
+def test_dates_that_a_theme_prints_in_several_ways_are_all_read():
+    def posted(name, when):
+        return f'<li class="comment" id="comment-{len(name)}"><cite class="fn">{name}</cite>{when}</li>'
+
+    page = posted("A", f'<p class="comment-meta">{WHEN}</p>')
+    page += posted("Bo", '<p class="comment-meta" title="March 6, 2020">an hour ago</p>')
+    page += posted("Cyd", '<time datetime="2020-03-07">Saturday</time>') + posted("Dana", "")
+    assert [row.first for row in rows("comment-authors", page)] == ["2020-03-05", "2020-03-06", "2020-03-07", ""]
 
 
 def test_borrowed_wordpress_markup_may_number_each_thread_from_1():
