@@ -117,12 +117,13 @@ class _Run:
 
     async def _confirm_gone(self, visitor: Visitor) -> None:
         """Pages are taken out only if one that this round stored is still there: all of a site can turn to 404."""
-        if (gone := self._ledger.gone()) and (control := next(self._frontier.entries(), None)):
+        if self._ledger.gone() and (control := next(self._frontier.entries(), None)):
             if not await visitor.is_alive(control.url):
                 self._frontier.queue_again([State.DEAD])
                 self._frontier.commit()
                 raise Halt(f"{control.url} was there and now is not, so the site seems to be down")
-            self._gone = gone
+            self._ledger.doubt_mass_deaths()
+            self._gone = self._ledger.gone()
 
     def _has_room(self) -> bool:
         pages_left = (self._site.max_pages or sys.maxsize) - self._ledger.pages

@@ -8,6 +8,7 @@ import urllib.request
 from email.message import Message
 from http.cookiejar import Cookie, CookieJar
 from importlib.metadata import version
+from itertools import filterfalse
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -17,6 +18,7 @@ from crawl_and_count import SettingError, Site, origin_of
 
 ROBOT_NAME = "crawl-and-count"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _COOKIE_LINE = re.compile(r"(?i)(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(-?\d*)\S*\s+(\S+)(?:\s+(.*))?")
 
 
@@ -61,7 +63,7 @@ class Credentials:
         """Keep a response's cookies. True if one of them is new."""
         jar = self._own_jar if self.is_own(url) else self._other_jar
         known, headers = len(jar), Message()
-        for value in set_cookies:
+        for value in filterfalse(_CONTROL.search, set_cookies):  # no request could carry those
             headers["Set-Cookie"] = value
         response: Any = SimpleNamespace(info=lambda: headers)
         jar.extract_cookies(response, urllib.request.Request(url))

@@ -6,8 +6,12 @@ from crawl_and_count import UsageError, Workspace, resolve_url
 
 from .frontier import Frontier, State
 from .scope import Scope
+from .statuses import problem_of_status
 
-_REMEDIES = {"401": " (for a members' site, see --auth and --cookies)", "404": " (check the URL)"}
+_REMEDIES = {
+    problem_of_status(401): " (for a members' site, see --auth and --cookies)",
+    problem_of_status(404): " (check the URL)",
+}
 
 
 def explain(workspace: Workspace, typed: str) -> str:
@@ -44,5 +48,5 @@ def outcome_of(url: str, frontier: Frontier) -> str:
     elif known and known[0] in (State.QUEUED, State.ACTIVE):
         steps.append("waiting its turn when the crawl stopped at a limit or was interrupted")
     elif known and known[0] not in (State.MOVED, State.REDIRECTED):
-        steps.append(known[1] + _REMEDIES.get(known[1][5:8], ""))
+        steps.append(known[1] + _REMEDIES.get(known[1], ""))
     return ", then ".join(steps)

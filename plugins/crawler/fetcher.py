@@ -1,9 +1,9 @@
 """Polite requests: paced, tried again after a passing fault, and given up when the site is down."""
 
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
-from http import HTTPStatus
 from time import monotonic
 from urllib.parse import urlsplit
 
@@ -12,13 +12,15 @@ from crawl_and_count import MAX_PAGE_BYTES, Console, Site, origin_of
 from .credentials import Credentials
 from .frontier import Frontier
 from .pace import Pace
+from .statuses import problem_of_status
 from .transport import Download, Order, Reply
 
 LONGEST_WAIT = 900
 _TRIES = 3
 _TRIES_WHEN_ASKED_TO_WAIT = 6
 _LEAST_PATIENCE = 15
-_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+
+Permission = Callable[[str], Awaitable[bool]]  # whether robots.txt allows a URL
 
 
 class Halt(Exception):
@@ -35,7 +37,7 @@ class _Health:
 
 
 def problem_of(reply: Reply) -> str:
-    return reply.error or f"HTTP {reply.status} {_PHRASES.get(reply.status, '')}".strip()
+    return reply.error or problem_of_status(reply.status)
 
 
 def _may_pass(reply: Reply) -> bool:
@@ -66,13 +68,13 @@ class Fetcher:
             self._pace_of_origin[origin] = pace
         return self._pace_of_origin[origin]
 
-    async def get_page(self, url: str, headers: dict[str, str]) -> Reply:
+    async def get_page(self, url: str, headers: dict[str, str], allows: Permission) -> Reply:
         """Like `get`, but a page is only blamed once it has failed on a site that is known to be up."""
         health = self._health.setdefault(origin_of(url), _Health())
         tries = 1 if health.has_failed and not health.good_url else _TRIES  # a site that is down is soon given up
         reply, last_try = await self._get(self._order(url, headers, html_only=True), tries)
         health.has_failed |= _may_pass(reply)
-        if _may_pass(reply) and await self._comes_up(url, health, since=last_try):
+        if _may_pass(reply) and await self._comes_up(url, health, allows, since=last_try):
             reply, last_try = await self._get(self._order(url, headers, html_only=True), tries=1)
         if 200 <= reply.status < 400 and not _may_pass(reply):
             health.good_url, health.good_at = url, max(health.good_at, last_try)
@@ -86,10 +88,11 @@ class Fetcher:
     def _order(self, url: str, headers: dict[str, str], html_only: bool) -> Order:
         return Order(url, headers, self._credentials.proxy_for(url), self._site.timeout, MAX_PAGE_BYTES, html_only)
 
-    async def _comes_up(self, url: str, health: _Health, since: float) -> bool:
+    async def _comes_up(self, url: str, health: _Health, allows: Permission, since: float) -> bool:
         """Ask for a page that is known to work, until it does. False if there is no such page."""
-        seed = self._site.seeds[0]
-        control = health.good_url or (seed if seed != url and origin_of(seed) == origin_of(url) else None)
+        control, seed = health.good_url, self._site.seeds[0]
+        if not control and seed != url and origin_of(seed) == origin_of(url) and await allows(seed):
+            control = seed
         # The longer a crawl has run, the more it is worth waiting for.
         patience = min(max(health.good_at - self._started, _LEAST_PATIENCE), LONGEST_WAIT)
         while control and health.good_at < since:

@@ -14,9 +14,16 @@ import msgspec
 from crawl_and_count import Coverage, Entry, Page, Workspace, page_guid
 
 from ..uploads import Uploader
+from . import walls
 from .frontier import Frontier, Job, Memo, State
 
 _CHECKPOINT_SECONDS = 10
+_FEWEST_MASS_DEATHS = 10
+_MASS_DEATH_SHARE = 0.8
+_MASS_DEATH = (
+    "is gone like nearly every stored page, which looks like a fault of the site, so its copy is kept; "
+    "if they are gone for good, crawl into a new --out"
+)
 _SCOPE_SETTINGS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "max_depth")
 
 
@@ -25,7 +32,9 @@ class Ledger:
         self._site, self._archive, self._console = workspace.site, workspace.archive, workspace.console
         self._frontier = frontier
         self._uploader = uploader
-        self._present = {name for name, _ in self._archive.store.list("pages/")}
+        self._present = dict(self._archive.store.list("pages/"))  # with their sizes
+        self._lost = {guid for guid, entry in self._archive.entries.items() if entry.file not in self._present}
+        self._walls = walls.Walls()
         self._saved_at = -float("inf")
         self._unsaved = 0
         self.pages = self.size = 0  # of the round
@@ -83,6 +92,9 @@ class Ledger:
 
     async def keep(self, entry: Entry, body: bytes | None, size: int) -> None:
         """Write the body, unless the stored one still holds, and mark the page as done."""
+        if (old := self.stored_entry(entry.guid)) and self._walls.hides(old, self._present[old.file], entry, size):
+            self._frontier.settle(entry.url, State.FAILED, walls.PROBLEM)
+            return
         if body is not None and (writing := self._uploader.write(entry.file, body)):
             await asyncio.wrap_future(writing)
             self._archive.cache.add(entry.digest, body)
@@ -90,6 +102,7 @@ class Ledger:
         if known and known[0] is State.STORED:  # two redirects led here at once
             return
         self._archive.entries[entry.guid] = entry
+        self._lost.discard(entry.guid)
         self.pages += 1
         self.pages_in_this_run += 1
         self.size += size
@@ -114,6 +127,8 @@ class Ledger:
         frontier, archive = self._frontier, self._archive
         for guid in gone:
             archive.entries.pop(guid, None)
+        if not why:
+            self._forget_lost_pages()
         archive.coverage = Coverage(
             started=frontier.memo.started,
             finished=Coverage.now(),
@@ -124,10 +139,25 @@ class Ledger:
         )
         archive.save()
         # After the manifest, which must never list a missing file.
-        for file in self._present.intersection(map(Entry.file_of, gone)):
+        for file in self._present.keys() & map(Entry.file_of, gone):
             archive.store.delete(file)
         frontier.memo.finished = not why
         frontier.save_memo()
+
+    def _forget_lost_pages(self) -> None:
+        """A page whose file is missing, and that could not be fetched again, would fail every count."""
+        for guid in self._lost:
+            if (entry := self._archive.entries.get(guid)) and not entry.imported:
+                del self._archive.entries[guid]
+                self._frontier.settle(entry.url, State.FAILED, "its file is lost, and it cannot be fetched again")
+
+    def doubt_mass_deaths(self) -> None:
+        """Broken permalinks leave the home page up and turn the rest to 404. Those pages keep their copies."""
+        dead = [url for url, _ in self._frontier.details(State.DEAD) if self.stored_entry(self.guid_for(url))]
+        crawled = sum(not entry.imported and entry.file in self._present for entry in self._archive.entries.values())
+        if len(dead) >= _FEWEST_MASS_DEATHS and len(dead) > _MASS_DEATH_SHARE * crawled:
+            for url in dead:
+                self._frontier.settle(url, State.FAILED, _MASS_DEATH)
 
     def gone(self) -> list[str]:
         """The GUIDs of stored pages that are dead, or have moved.

@@ -85,7 +85,7 @@ class Robots:
             reply = await self._fetcher.get(url, MAX_PAGE_BYTES, _TIMEOUT)
             if reply.error or reply.status in (407, 429) or reply.status >= 500:
                 raise RobotsUnreachable(problem_of(reply))
-            target = 300 <= reply.status < 400 and resolve_url(url, reply.header("Location"))
+            target = 300 <= reply.status < 400 and resolve_url(url, reply.location)
             if not target or not target.startswith("http"):
                 return reply.body[:_PARSED_BYTES].decode("utf-8-sig", errors="replace")
             url = normalise_url(target)

@@ -49,21 +49,22 @@ class Scope:
         """Adjust to a seed's redirect to https, to or from www, or to its own folder. True if it did."""
         if seed not in self._seeds:
             return False
-        old, new = origin_of(seed), origin_of(target)
-        if target == seed + "/" and (wide := folder_of(seed)) in self._folders:
-            self._folders[self._folders.index(wide)] = target
-        elif old != new and is_twin(seed, target):
-            self._moved = {before: new if after == old else after for before, after in self._moved.items()}
-            self._moved[old] = new
-            self._moved.pop(new, None)
-            self._origins.add(new)
-            self._folders = [self.normalise(folder) for folder in self._folders]
-            self._seeds = {self.normalise(known) for known in self._seeds}
-            return True
-        else:
-            return False
-        self._seeds.add(target)
-        return True
+        if has_moved := origin_of(seed) != origin_of(target) and is_twin(seed, target):
+            self._move(origin_of(seed), origin_of(target))
+            seed = self.normalise(seed)
+        narrow, wide = seed.partition("?")[0] + "/", folder_of(seed)
+        if is_folder := target.startswith(narrow) and wide in self._folders:
+            self._folders[self._folders.index(wide)] = narrow
+            self._seeds.add(target)
+        return has_moved or is_folder
+
+    def _move(self, old: str, new: str) -> None:
+        self._moved = {before: new if after == old else after for before, after in self._moved.items()}
+        self._moved[old] = new
+        self._moved.pop(new, None)
+        self._origins.add(new)
+        self._folders = [self.normalise(folder) for folder in self._folders]
+        self._seeds = {self.normalise(known) for known in self._seeds}
 
     def is_home(self, url: str) -> bool:
         """Whether the URL has the origin of the first seed."""

@@ -6,21 +6,32 @@ import asyncio
 import logging
 import signal
 import ssl
+import string
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from scrapy import Request, Spider, exceptions, signals
+from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
 from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.http import Headers
 
 from ..bodies import BadBody, decompress, too_large
 from ..sniffing import read_content_type
 
+
+class _Handler(AiohttpDownloadHandler):
+    @staticmethod
+    def _extract_headers(response: Any) -> Headers:
+        """Scrapy's own fails on a header that is not UTF-8."""
+        return Headers(list(response.raw_headers))
+
+
 SETTINGS: dict[str, Any] = {
     "TWISTED_REACTOR_ENABLED": False,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
-    "DOWNLOAD_HANDLERS": dict.fromkeys(("data", "file", "ftp", "s3")),
+    "DOWNLOAD_HANDLERS": {"http": _Handler, "https": _Handler} | dict.fromkeys(("data", "file", "ftp", "s3")),
     # No consoles. Redirects, retries, robots.txt, cookies and scope are ours: see docs/architecture.md.
     "EXTENSIONS_BASE": {},
     "DOWNLOADER_MIDDLEWARES_BASE": {},
@@ -57,6 +68,11 @@ class Reply:
 
     def header(self, name: str) -> str:
         return (self.headers.get(name) or b"").decode(errors="replace")
+
+    @property
+    def location(self) -> str:
+        """With its bytes kept as they are, whatever their encoding, as in a browser."""
+        return quote(self.headers.get("Location") or b"", safe=string.punctuation)
 
     def all_headers(self, name: str) -> list[str]:
         return [value.decode(errors="replace") for value in self.headers.getlist(name)]

@@ -17,12 +17,11 @@ from .links import says_nofollow
 from .robots import Robots, RobotsUnreachable
 from .scope import OTHER_HOST, Scope
 from .sitemaps import MAX_SITEMAP_BYTES
+from .statuses import REDIRECTS, REFUSALS, SUCCESSES
 from .transport import Reply
 
 _MOST_REDIRECTS = 20
 _MOST_COOKIE_PAGES = 5
-_REDIRECTS = {301: State.MOVED, 308: State.MOVED} | dict.fromkeys((302, 303, 307), State.REDIRECTED)
-_REFUSALS = dict.fromkeys((404, 410), State.DEAD) | dict.fromkeys((401, 403, 451), State.FORBIDDEN)
 
 
 @dataclass
@@ -50,17 +49,17 @@ class Visitor:
                 break
             if reply.set_new_cookie:
                 self._remember_cookie_page(first.url)
-            if reply.status not in _REDIRECTS or not reply.header("Location"):
+            if reply.status not in REDIRECTS or not reply.location:
                 await self._conclude(job, reply, known)
                 break
-            address = resolve_url(address, reply.header("Location")) or ""
+            address = resolve_url(address, reply.location) or ""
             if problem := self._redirect_problem(job, address, len(hops)):
                 hops.append((job.url, *problem))
                 break
-            hops.append((job.url, _REDIRECTS[reply.status], self.scope.normalise(address)))
+            hops.append((job.url, REDIRECTS[reply.status], self.scope.normalise(address)))
             address = address.partition("#")[0] if origin_of(address) == origin_of(hops[-1][2]) else hops[-1][2]
         for url, state, detail in hops:
-            if url != job.url or state not in _REDIRECTS.values():
+            if url != job.url or state not in REDIRECTS.values():
                 self.frontier.settle(url, state, detail)
         self.frontier.commit()
 
@@ -73,12 +72,11 @@ class Visitor:
             except RobotsUnreachable:
                 break
             known = self.ledger.stored_entry(self.ledger.guid_for(url))
-            reply = await self.fetcher.get_page(
-                url, {} if url in self.frontier.memo.cookie_pages else _validators(known)
-            )
-            if reply.status not in _REDIRECTS:
-                return reply.status in (200, 304)
-            url = resolve_url(url, reply.header("Location")) or ""
+            headers = {} if url in self.frontier.memo.cookie_pages else _validators(known)
+            reply = await self.fetcher.get_page(url, headers, self.robots.allows)
+            if reply.status not in REDIRECTS:
+                return reply.status in (*SUCCESSES, 304)
+            url = resolve_url(url, reply.location) or ""
         return False
 
     def _remember_cookie_page(self, url: str) -> None:
@@ -128,7 +126,7 @@ class Visitor:
                 return await self.fetcher.get(address, MAX_SITEMAP_BYTES), None
             else:
                 known = self.ledger.stored_entry(self.ledger.guid_for(job.url))
-                return await self.fetcher.get_page(address, _validators(known)), known
+                return await self.fetcher.get_page(address, _validators(known), self.robots.allows), known
         except RobotsUnreachable as error:
             if self.scope.is_home(job.url):
                 raise Halt(str(error)) from None
@@ -140,8 +138,8 @@ class Visitor:
         if reply.status == 304 and known:
             entry = msgspec.structs.replace(known, fetched=Coverage.now(), depth=job.depth)
             await self._keep(job, entry, await self.ledger.stored_page(known), reply, is_new=False)
-        elif reply.error or reply.status not in (200, 203, 204):
-            self.frontier.settle(job.url, _REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
+        elif reply.error or reply.status not in SUCCESSES:
+            self.frontier.settle(job.url, REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
         elif job.is_sitemap and not (looks_like_html(reply.body) and not self.scope.refusal(job.url)):
             try:
                 self.frontier.settle(job.url, *self.discovery.follow_sitemap(reply.body, job))

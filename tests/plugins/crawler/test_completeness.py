@@ -194,3 +194,13 @@ def test_a_sitemap_that_is_a_page_is_crawled_as_one(cli, site):
     )
     cli.crawl(site.url)
     assert cli.counts() == {"Ann": 1}
+
+
+def test_odd_bytes_in_headers_lose_no_page(cli, site):
+    site.pages = {
+        "/": Answer(page("Ann", links=["/old"]), headers={"X-Author": "Ren\xe9", "Set-Cookie": "a=x\x01b"}),
+        "/old": redirect("/caf\xe9"),
+        "/caf%E9": page("Bob"),
+    }
+    cli.crawl(site.url)
+    assert cli.counts() == {"Ann": 1, "Bob": 1}

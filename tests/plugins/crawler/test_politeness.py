@@ -121,3 +121,9 @@ def test_links_that_log_out_or_change_things_are_left_alone(cli, site):
     site.pages["/"] = page(links=[*actions, "/why-i-log-out-early"])
     cli.crawl(site.url)
     assert site.paths == ["/", "/why-i-log-out-early"]
+
+
+def test_a_forbidden_seed_is_not_asked_whether_the_site_is_up(cli, site):
+    site.pages = {"/robots.txt": "User-agent: *\nDisallow: /private/", "/b/": Answer(status=500)}
+    cli.crawl(site.url + "private/", "--seed", site.url + "b/", code=1)
+    assert set(site.paths) == {"/b/"}

@@ -92,3 +92,48 @@ def test_a_page_that_moved_twice_is_stored_once(cli, site):
     site.pages |= {"/0": redirect("/b", 301), "/b": redirect("/c", 308), "/c": page("Moved")}
     cli.crawl(site.url)
     assert cli.counts() == {"Moved": 1}
+
+
+def test_broken_permalinks_behind_a_working_home_page_lose_nothing(cli, site):
+    expected = site.blog(12)
+    cli.crawl(site.url)
+    site.pages = {"/": site.pages["/"]}
+    assert "new --out" in cli.crawl(site.url, code=3)
+    assert cli.counts() == expected
+
+
+def test_a_login_page_that_stands_in_for_every_page_replaces_two_at_most(cli, site):
+    expected = site.blog(12)
+    cli.crawl(site.url)
+    healthy, site.pages, site.otherwise = site.pages, {}, "<p>Please log in"
+    for _ in range(2):
+        assert "such as a login" in cli.crawl(site.url, "--concurrency", "1", code=3)
+        assert len(cli.counts()) == 11
+    site.pages = healthy
+    cli.crawl(site.url)
+    assert cli.counts() == expected
+
+
+def test_copies_that_all_get_shorter_are_refreshed(cli, site):
+    for names in (["Ann", "Spam"], ["Ann"]):
+        site.pages = dict.fromkeys(["/", "/a", "/b", "/c"], page(*names, links="abc"))
+        cli.crawl(site.url)
+    assert cli.counts() == {"Ann": 1}
+
+
+def test_a_lost_file_that_cannot_be_fetched_again_is_reported_and_blocks_no_count(cli, site):
+    site.blog(2)
+    cli.crawl(site.url)
+    guid = next(entry["guid"] for entry in cli.manifest() if entry["url"].endswith("/0"))
+    (cli.out / "pages" / f"{guid}.html").unlink()
+    site.pages["/0"] = Answer(status=403)
+    assert "is lost" in cli.crawl(site.url, code=3)
+    assert cli.counts() == {"Reader 1": 1}
+
+
+def test_a_dead_page_is_dropped_from_a_site_that_answers_203(cli, site):
+    site.pages = {"/": Answer(page("Ann", links=["/a"]), 203), "/a": page("Bob")}
+    cli.crawl(site.url)
+    del site.pages["/a"]
+    cli.crawl(site.url)
+    assert cli.counts() == {"Ann": 1}

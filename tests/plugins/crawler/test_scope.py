@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawl_and_count import Site, UsageError
+from crawl_and_count import Site, UsageError, origin_of
 from crawl_and_count.plugins.crawler.filters import Filter
 from crawl_and_count.plugins.crawler.scope import Scope
 from support import needs
@@ -185,3 +185,13 @@ def test_no_console_listens_during_a_crawl(cli, site):
     process = cli.start("crawl", site.url)
     cli.finish(process)
     assert listening == [[]]
+
+
+@pytest.mark.parametrize(
+    "target", ["https://www.a.test/blog/", "http://a.test/blog/?lang=en", "http://a.test/blog/en/"]
+)
+def test_a_seed_that_redirects_into_its_own_folder_keeps_to_it(target):
+    scope, origin = Scope(Site(name="a", seeds=["http://a.test/blog"])), origin_of(target)
+    assert scope.follow_seed("http://a.test/blog", target)
+    assert not scope.refusal(f"{origin}/blog/post")
+    assert scope.refusal(f"{origin}/shop/post")
