@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from itertools import islice
@@ -26,18 +26,20 @@ _FILES_SEARCHED_FOR_A_STAMP = 200
 
 
 class Mirror:
-    def __init__(self, path: Path, seed: str | None) -> None:
+    def __init__(self, path: Path, seed: str | None, left_out: Iterable[Path]) -> None:
         self._path = Path(os.path.abspath(path))
         self._root = self._path if self._path.is_dir() else self._path.parent
         self._seed = seed
+        self._left_out = set(map(os.path.realpath, left_out))
 
-    def __iter__(self) -> Iterator[Found | Missed]:
+    def __iter__(self) -> Iterator[tuple[str, Found | Missed]]:
+        """Each with the name of its file."""
         for file in self._files():
             name = str(file.relative_to(self._root)).encode(errors="replace").decode()
             try:
-                yield from self._read(file, name)
+                yield from ((name, found) for found in self._read(file, name))
             except OSError as error:
-                yield Missed(Outcome.FAILED, f"cannot be read: {error.strerror}", name)
+                yield name, Missed(Outcome.FAILED, f"cannot be read: {error.strerror}", name)
 
     def _files(self) -> Iterator[Path]:
         """A folder that cannot be listed is given as a file, so that reading it reports why."""
@@ -45,7 +47,7 @@ class Mirror:
             yield self._path
             return
         unreadable: list[OSError] = []
-        visited = set()
+        visited = set(self._left_out)
         for folder, folders, files in os.walk(self._path, onerror=unreadable.append, followlinks=True):
             if (real := os.path.realpath(folder)) in visited:
                 folders.clear()
@@ -59,7 +61,7 @@ class Mirror:
         with path.open("rb") as file:
             body = file.read(SNIFFED_BYTES)
             if is_warc(body):
-                yield from read_warc(path, body)
+                yield from read_warc(path, name, body)
             elif not looks_like_html(body) or _HTTRACK_INDEX.search(body):
                 yield Missed(Outcome.SKIPPED, "not HTML", name)
             elif len(body := body + file.read(MAX_PAGE_BYTES)) > MAX_PAGE_BYTES:

@@ -1,8 +1,10 @@
 """Puts found pages into the store, without ever replacing one."""
 
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing
+from pathlib import Path
 
 from crawl_and_count import (
     Coverage,
@@ -21,23 +23,28 @@ from ..uploads import Uploader
 from .found import Found, Missed
 from .mirror import Mirror
 
+_ENDED = "the pages were imported"  # stores keep this, and it tells an import's coverage from a crawl's
+
 
 def import_paths(workspace: Workspace) -> None:
     for path in workspace.paths:
         if not path.exists():
             raise UsageError(f"There is nothing to import at {path}. Check the path.")
-    site, archive = workspace.site, workspace.archive
+    archive = workspace.archive
     present = {name for name, _ in archive.store.list("pages/")}
-    report = Coverage(started=Coverage.now(), ended="the pages were imported")
+    report = Coverage(started=Coverage.now(), ended=_ENDED)
     added = known = 0
     writes = deque[Future[None]]()
+    old_failures = _failures_of_imports(archive.coverage)
     with closing(Uploader(archive.store)) as uploader:
-        mirrors = (Mirror(path, site.seeds[0] if site.seeds else None) for path in workspace.paths)
-        for found in (item for mirror in mirrors for item in mirror):
+        for file, found in _read(workspace):
+            name = _without_secrets(found.name if isinstance(found, Missed) else found.url)
+            for tried_again in (file, name):
+                old_failures.pop(tried_again, None)
             if isinstance(found, Missed):
-                report.add(*found)
+                report.add(found.outcome, found.reason, name)
             elif not (entry := _entry_for(found, workspace)):
-                report.add(Outcome.FAILED, "its URL is not valid", found.url[:200])
+                report.add(Outcome.FAILED, "its URL is not valid", name)
             elif entry.guid in archive.entries and entry.file in present:
                 known += 1
             else:
@@ -60,7 +67,27 @@ def import_paths(workspace: Workspace) -> None:
     workspace.console.say(
         f"Imported {counted(added, 'pages')}" + (f"; {known:,} were stored already." if known else ".")
     )
+    if added:
+        for name, reason in old_failures.items():
+            report.add(Outcome.FAILED, reason, name)
     _merge_coverage(archive.coverage, report, is_news=added > 0)
+
+
+def _read(workspace: Workspace) -> Iterator[tuple[str, Found | Missed]]:
+    out, seeds = workspace.state.parent, workspace.site.seeds
+    our_own = [Path(workspace.archive.store.location, "pages"), out / "report", out / "bundle"]
+    for path in workspace.paths:
+        yield from Mirror(path, seeds[0] if seeds else None, left_out=our_own)
+
+
+def _without_secrets(name: str) -> str:
+    return normalise_url(name)[:2000] if "://" in name else name
+
+
+def _failures_of_imports(coverage: Coverage) -> dict[str, str]:
+    """Their reasons, by file or URL. Those pages stay missing until they are imported again."""
+    reasons = coverage.reasons if coverage.ended == _ENDED else []
+    return {name: each.reason for each in reasons if each.outcome is Outcome.FAILED for name in each.examples}
 
 
 def _entry_for(found: Found, workspace: Workspace) -> Entry | None:
@@ -77,7 +104,7 @@ def _entry_for(found: Found, workspace: Workspace) -> Entry | None:
 
 def _merge_coverage(coverage: Coverage, report: Coverage, is_news: bool) -> None:
     """The account of a crawl stays. That of an earlier import gives way to one that changed something."""
-    if not coverage.started or (coverage.ended == report.ended and is_news):
+    if not coverage.started or (coverage.ended == _ENDED and is_news):
         coverage.started, coverage.finished, coverage.ended = report.started, Coverage.now(), report.ended
         coverage.reasons = report.reasons
     else:

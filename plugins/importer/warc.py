@@ -34,7 +34,7 @@ def _unzipped(start: bytes) -> bytes:
         return b""
 
 
-def read_warc(path: Path, start: bytes) -> Iterator[Found | Missed]:
+def read_warc(path: Path, name: str, start: bytes) -> Iterator[Found | Missed]:
     # Unzipped here, since warcio refuses a file that was gzipped whole, and is silent when one is cut short.
     with gzip.open(path) if start.startswith(b"\x1f\x8b") else path.open("rb") as file:
         source = _Strict(file)
@@ -47,10 +47,23 @@ def read_warc(path: Path, start: bytes) -> Iterator[Found | Missed]:
                     if not source.tail.endswith((b"\r\n\r\n", b"\n\n")):
                         raise _CutShort
                     return
+                if record.length is None:  # nothing says where the next record starts
+                    raise _CutShort
                 if record.rec_type in ("response", "resource") and (found := _page_in(record)):
-                    yield found
+                    yield found if isinstance(found, Missed) or _ends_as_stated(records) else _misstated(found)
         except (ArchiveLoadFailed, gzip.BadGzipFile, zlib.error, _CutShort, AttributeError):
-            yield Missed(Outcome.FAILED, "a WARC file that is cut short or damaged", path.name)
+            yield Missed(Outcome.FAILED, "a WARC file that is cut short or damaged", name)
+
+
+def _ends_as_stated(records: WARCIterator) -> bool:
+    errors = records.err_count
+    with redirect_stderr(io.StringIO()):
+        records.read_to_end()
+    return bool(records.err_count == errors)
+
+
+def _misstated(found: Found) -> Missed:
+    return Missed(Outcome.FAILED, "its record is longer than its Content-Length says", found.url)
 
 
 class _CutShort(Exception):

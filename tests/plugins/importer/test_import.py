@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
@@ -101,3 +102,34 @@ def test_linked_folders_are_followed_once(cli):
     (cli.folder / "saved" / "loop").symlink_to(".")
     cli.count_files(SITE, {"a.html": page("Ann")})
     assert urls(cli) == [SITE + "a.html", SITE + "linked/b.html"]
+
+
+def test_the_store_and_report_are_not_imported_with_the_folder_around_them(cli):
+    cli.write("a.html", page("Ann"))
+    for command in (("import", SITE, "."), ("count", SITE), ("report", SITE), ("import", SITE, ".")):
+        cli(*command, "--out", cli.out)
+    assert urls(cli) == [SITE + "a.html"]
+
+
+def test_a_password_in_a_skipped_records_url_is_not_kept(cli):
+    html = {"Content-Type": "text/html"}
+    records = [(SITE, "200 OK", html, b"<p>"), ("http://ann:s3cret@blog.test/2?sid=s3cret", "302 Found", html, b"")]
+    cli("import", SITE, cli.write("a.warc", warc(False, *records)), "--out", cli.out)
+    manifest = (cli.out / "manifest.jsonl").read_text()
+    assert "blog.test/2" in manifest
+    assert "s3cret" not in manifest
+
+
+@pytest.mark.parametrize("length", [b"Content-Length: 60\r\n", b""])
+def test_a_warc_record_of_the_wrong_length_is_reported_until_it_is_imported_whole(cli, length):
+    def records(*names):
+        return warc(
+            False, *[(SITE + name, "200 OK", {"Content-Type": "text/html"}, page(name).encode()) for name in names]
+        )
+
+    damaged = records("Ann") + re.sub(rb"Content-Length: \d+\r\n", length, records("Bob"))
+    cli("import", SITE, cli.write("a.warc", damaged), "--out", cli.out, code=3)
+    assert urls(cli) == [SITE + "Ann"]
+    cli("import", SITE, cli.write("b.warc", records("Cy")), "--out", cli.out, code=3)
+    cli("import", SITE, cli.write("a.warc", records("Ann", "Bob")), "--out", cli.out)
+    assert urls(cli) == [SITE + "Ann", SITE + "Bob", SITE + "Cy"]
