@@ -18,7 +18,8 @@ MAX_PAGE_BYTES = 20 * 2**20
 
 _PAGING = re.compile(
     r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
-      | (?<=[?&])(?:c?page|pg|start|offset|sort|order|view|print|replytocom)=[^&]*&?"""
+      | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
+                 | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
 )
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")

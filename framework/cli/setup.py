@@ -14,6 +14,8 @@ from ..sitefiles.lookup import find_site
 from .options import Crawling, Nodes, Places, Running
 from .terminal import Terminal
 
+_LISTS = ("seeds", "hosts", "filters", "headers")  # their options are singular, and add to the site file's
+
 
 def make_context(terminal: Terminal, running: Running | None = None, nodes: Nodes | None = None) -> Context:
     catalog = Catalog.installed()
@@ -36,7 +38,7 @@ def check_executor(name: str, context: Context) -> None:
 
 
 def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return f"--{name.removesuffix('s') if name in _LISTS else name.replace('_', '-')}"
 
 
 def make_pipeline(
@@ -44,10 +46,21 @@ def make_pipeline(
 ) -> Pipeline:
     plain, reference = find_site(reference, context.catalog)
     site = with_options(plain, crawling or Crawling(), extract)
-    if reference.endswith((".toml", ".py")) and isinstance(context.console, Terminal):
-        unchanged = [key for key in site.__struct_fields__ if getattr(site, key) == getattr(plain, key)]
-        context.console.setting_files = dict.fromkeys(unchanged, os.path.relpath(reference))
+    if isinstance(context.console, Terminal):
+        context.console.setting_names = _setting_names(plain, site, reference)
     return Pipeline(site, reference, context, places.out, places.store)
+
+
+def _setting_names(plain: Site, site: Site, reference: str) -> dict[str, str]:
+    """Where the user set each key, for the message of a stage that finds it wrong."""
+    file = f"{os.path.relpath(reference)}: " if reference.endswith((".toml", ".py")) else ""
+    names = {}
+    for key in site.__struct_fields__:
+        if getattr(site, key) == getattr(plain, key):
+            names[key] = file + key
+        else:
+            names[key] = f"{flag(key)} or {file}{key}" if file and key in _LISTS and getattr(plain, key) else flag(key)
+    return names
 
 
 def with_options(site: Site, crawling: Crawling, extract: str | None = None) -> Site:
@@ -64,4 +77,4 @@ def with_options(site: Site, crawling: Crawling, extract: str | None = None) -> 
     try:
         return with_changes(site, **changes)
     except SettingError as error:
-        raise UsageError(f"{flag(error.key.replace('seeds', 'seed'))}: {error.problem}") from None
+        raise UsageError(f"{flag(error.key)}: {error.problem}") from None

@@ -36,7 +36,7 @@ class Terminal:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
-        self.setting_files: dict[str, str] = {}  # the file that each of the site's keys came from
+        self.setting_names: dict[str, str] = {}  # by a site's key: its option, or its place in a file
         self._is_live = sys.stderr.isatty()
         self._updated = -1.0 if self._is_live else monotonic()
 
@@ -77,8 +77,8 @@ class Terminal:
         self.say(f"Error: {text}")
 
     def setting_error(self, error: SettingError) -> None:
-        file = self.setting_files.get(error.key.partition(".")[0])
-        self.error(f"{file}: {error}" if file else str(error))
+        key, dot, rest = error.key.partition(".")
+        self.error(f"{self.setting_names.get(key, key)}{dot}{rest}: {error.problem}")
 
     def show(self, text: str) -> None:
         self.end_progress()

@@ -1,8 +1,10 @@
 """Runs an extractor on a page so that nothing it does can harm the rest of the count."""
 
+import datetime
 import re
 import signal
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import NoReturn
 
@@ -57,7 +59,7 @@ def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
     """Raise now for a hit that could not be written, while the page to blame is known."""
     hits, notes, good_date = [], [], None
     for hit in found:
-        if type(hit) is not Hit:
+        if not isinstance(hit, Hit):
             if not isinstance(hit, Note):
                 raise Failure(f"it gave {hit!r:.80} where a Hit is expected")
             notes.append(str(hit.text))
@@ -76,6 +78,7 @@ def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
 
 @lru_cache(maxsize=50_000)
 def _checked_date(date: object) -> str:
-    if not _DATE.fullmatch(str(date)):
-        raise Failure(f"a hit's date must be YYYY-MM-DD, not {date!r}")
-    return str(date)
+    with suppress(ValueError):
+        if _DATE.fullmatch(text := str(date)) and datetime.date.fromisoformat(f"{text}-01-01"[:10]):
+            return text
+    raise Failure(f"a hit's date must be a real one, as YYYY-MM-DD, not {date!r}")

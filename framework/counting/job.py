@@ -31,9 +31,9 @@ class CountJob(Struct, frozen=True):
 
     def try_sample(self) -> None:
         """Fail if an extractor fails on every one of the first few pages."""
-        pages, guard = list(self.pages(self.entries[:_SAMPLE])), Guard()
+        guard, problem = Guard(), ""
         for extractor in self.extractors:
-            for page in pages:
+            for page in self.pages(self.entries[:_SAMPLE]):
                 try:
                     guard.run(extractor, page)
                     break

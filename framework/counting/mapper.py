@@ -7,9 +7,9 @@ from ..errors import Failure
 from ..extraction import Extractor
 from ..page import Page
 from ..site import Site
+from .buffer import RecordBuffer
 from .guard import Guard, PageFailure, PageTimeout
 from .names import KeyRules
-from .records import RecordBuffer
 
 _MOST_TIMEOUTS = 10
 _TIMEOUT_WINDOW = 2000  # pages

@@ -43,7 +43,13 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
         matches = [found for found in items if found.get("key", "").strip()]
         if items and rule.item and not matches:
             yield Note(f"item = '{rule.item}' matches, but key = '{rule.key}' finds no text in any match.")
-        dates = _dates([found.get("date", "") for found in matches], rule.date_format)
+        written_dates = [found.get("date", "") for found in matches]
+        if rule.date_format:
+            dates = [_formatted_date(text, rule.date_format) for text in written_dates]
+            if any(text.strip() and not date for text, date in zip(written_dates, dates, strict=True)):
+                yield Note(f"Some dates do not fit date_format = '{rule.date_format}'. Those matches count, undated.")
+        else:
+            dates = read_dates(written_dates)
         unnumbered = Counter[str]()
         for found, date in zip(matches, dates, strict=True):
             identity = found.get("id", "").strip() or None
@@ -58,11 +64,11 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
     return Extractor(name, extract, rule.description, unit="matches")
 
 
-def _dates(texts: list[str], date_format: str | None) -> list[str | None]:
-    if not date_format:
-        return read_dates(texts)
-    cleaned = map(clean_text, texts)
-    return [datetime.strptime(text, date_format).date().isoformat() if text else None for text in cleaned]
+def _formatted_date(text: str, date_format: str) -> str | None:
+    try:
+        return datetime.strptime(clean_text(text), date_format).date().isoformat()
+    except ValueError:
+        return None
 
 
 def _regex_finder(rule: Rule, source: str, where: str) -> Callable[[Page], Iterator[Found]]:

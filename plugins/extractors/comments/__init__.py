@@ -1,5 +1,7 @@
 """Finds a page's comments: by a known platform's rule, or else by the general detector."""
 
+from collections.abc import Sequence
+
 from crawl_and_count import Hit, Note, Page
 
 from .comment import Comments
@@ -7,7 +9,7 @@ from .embeds import embedded_service
 from .platforms import read_platforms
 
 
-def comment_authors(page: Page, *, platforms: bool = True, general: bool = True) -> list[Hit] | list[Note]:
+def comment_authors(page: Page, *, platforms: bool = True, general: bool = True) -> Sequence[Hit | Note]:
     comments = find_comments(page, platforms, general)
     if not comments and (service := embedded_service(page)):
         note = Note(
@@ -15,7 +17,7 @@ def comment_authors(page: Page, *, platforms: bool = True, general: bool = True)
             f"Export them from {service}, or save the pages from a browser and import those."
         )
         return [note]
-    return comments.hits
+    return [*comments.hits, Note(comments.note)] if comments.note else comments.hits
 
 
 def find_comments(page: Page, platforms: bool = True, general: bool = True) -> Comments:
@@ -24,4 +26,5 @@ def find_comments(page: Page, platforms: bool = True, general: bool = True) -> C
         return comments
     from .general import detect_comments  # compiles many patterns, and most sites need none of them
 
-    return max(comments, detect_comments(page), key=len)
+    detected = detect_comments(page)
+    return comments if comments and len(comments) >= len(detected) else detected

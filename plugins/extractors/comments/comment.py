@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -19,6 +20,7 @@ from ..text import NOT_TEXT, digest, text_of
 if TYPE_CHECKING:
     from turbohtml import Element, Node
 
+_PREFIX = string.ascii_letters + "-_"
 _YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
 _PASSING = re.compile(
     r"(?i)\b(?:\d+|an?) ?\w+ ago\b|\b(?:vor|il y a|hace) \d+ \w+|\b(?:just now|today|yesterday)\b"
@@ -31,6 +33,7 @@ class Comments(Struct):
 
     hits: list[Hit]
     parts: list[Sequence[Element]]  # for each hit one element, unless the markup puts none around a comment
+    note: str = ""
 
     def __len__(self) -> int:
         return len(self.hits)
@@ -60,9 +63,18 @@ def is_site_wide(number: str) -> bool:
     return sum(map(str.isdigit, number)) >= 4
 
 
-def site_scope(page: Page, rule: str) -> str:
-    """The start of an identity whose id is unique on its host."""
-    return _short_digest(f"{page.host} {rule}")
+def number_in(written_id: str) -> str:
+    number = written_id.lstrip(_PREFIX)
+    return number if number.isdigit() else written_id
+
+
+def site_scope(page: Page, written_ids: Iterable[str | None]) -> str:
+    """The start of identities that are unique on their host, the same whichever rule finds the comments.
+
+    A host's blog and its forum each number from 1, and only the blog's ids say "comment".
+    """
+    is_blog = "comment" in next(filter(None, written_ids), "").lower()
+    return _short_digest(f"{page.host} {is_blog}")
 
 
 @lru_cache(maxsize=100)

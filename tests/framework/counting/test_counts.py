@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawl_and_count import Extractor, Hit, Site
-from crawl_and_count.counting import records, table
+from crawl_and_count import Extractor, Failure, Hit, Site
+from crawl_and_count.counting import buffer, table
 from crawl_and_count.testing import count, rows
 from support.web import comment, page
 
@@ -32,7 +32,7 @@ def test_running_short_of_memory_changes_no_row(pages):
     bodies = list(map(str, range(2 * len(pages))))
     roomy = rows(extract, *bodies)
     with pytest.MonkeyPatch.context() as patch:
-        for module, limit in ((records, "_HITS_PER_BATCH"), (records, "_MOST_ROWS"), (table, "_KEYS_IN_MEMORY")):
+        for module, limit in ((buffer, "_HITS_PER_BATCH"), (buffer, "_MOST_ROWS"), (table, "_KEYS_IN_MEMORY")):
             patch.setattr(module, limit, 2)
         assert rows(extract, *bodies) == roomy
 
@@ -118,3 +118,9 @@ def test_a_regex_that_never_finishes_is_stopped_and_reported(cli):
 
 def test_one_comment_under_two_spellings_counts_once():
     assert sum(count("comment-authors", comment("Bob", 7), comment("BOB", 7), comment("bob", 7)).values()) == 1
+
+
+@pytest.mark.parametrize("date", ["2020-13-05", "2021-02-29", "5 March", "0000"])
+def test_a_date_that_cannot_be_blames_the_extractor(date):
+    with pytest.raises(Failure, match="must be a real one"):
+        count(lambda _: [Hit("a", date=date)], "<p>")

@@ -112,3 +112,16 @@ def test_only_the_named_sites_code_is_loaded(cli):
     assert "./sites/other.py" in cli("list")
     assert "other.py: SystemExit: loaded" in cli("other", code=2)
     assert "Did you mean 'blog'?" in cli("blgo", code=2)
+
+
+def test_a_date_that_does_not_fit_the_format_loses_no_match(cli):
+    cli.write("sites/blog.toml", "[extractors.own]\nitem = 'p'\nkey = 'b'\ndate = 'i'\ndate_format = '%d/%m/%Y'")
+    said = cli.count_files("blog", {"a.html": "<p><b>Ann</b><i>04/06/2014</i><p><b>Bob</b><i>Yesterday</i>"})
+    assert "do not fit date_format" in said
+    assert [row.get("first") for row in cli.rows("own")] == ["2014-06-04", None]
+
+
+def test_a_wrong_setting_is_named_as_the_user_gave_it(cli):
+    cli.write("sites/blog.toml", "seeds = 'http://127.0.0.1:9/'\nproxy = 'socks5://a'")
+    assert "Error: sites/blog.toml: proxy: " in cli("crawl", "blog", code=2)
+    assert "Error: --filter: 'bad'" in cli("crawl", "blog", "--filter", "bad", code=2)

@@ -110,6 +110,7 @@ def test_ids_that_restart_count_in_each_thread_and_once_across_its_pages():
         return f'<link rel="canonical" href="https://forum.test{url}">{post}'
 
     assert count("comment-authors", topic("/t/a/1"), topic("/t/a/1?page=2"), topic("/t/b/2")) == {"Ann": 2}
+    assert count("comment-authors", *map(topic, ["/i?page=rye", "/i?page=oat", "/i?view=rye"])) == {"Ann": 3}
 
 
 def test_one_id_on_two_blogs_is_two_comments():
@@ -153,3 +154,25 @@ def test_a_name_in_its_own_element_is_kept_as_written(name):
 )
 def test_teasers_topic_lists_and_widgets_are_silent(markup):
     assert count("comment-authors", thread(markup)) == {}
+
+
+def test_a_comment_counts_once_whichever_rule_finds_it_and_a_forums_post_apart():
+    markups = [comment("Ann Lee", 4101), thread(MARKUPS["movable type"], posts=POSTS[:1])]
+    markups += [thread(MARKUPS["unknown, named"].replace("<div ", '<div id="kommentar-comment-{n}" '), posts=POSTS[:1])]
+    assert count("comment-authors", *markups) == {"Ann Lee": 1}
+    assert count("comment-authors", *markups, thread(MARKUPS["mybb"], posts=POSTS[:1])) == {"Ann Lee": 2}
+
+
+def test_a_title_that_a_comment_cites_is_not_its_author():
+    text = '<div class="content"><p><cite>Moby Dick</cite> is long.</p></div>'
+    assert count("comment-authors", thread(MARKUPS["drupal 9"], posts=[("Ann", 4101, text)])) == {"Ann": 1}
+
+
+def test_an_undated_comment_does_not_take_its_replys_date():
+    reply = '<ul><li class="comment" id="comment-2"><b class="fn">Bob</b><time>2020-03-05</time></ul>'
+    page = f'<li class="comment" id="comment-1"><b class="fn">Ann</b>{reply}'
+    assert [row.first for row in rows("comment-authors", page)] == ["", "2020-03-05"]
+
+
+def test_a_page_too_long_for_the_general_detector_says_so(cli):
+    assert "first 200,000 texts" in cli.count_files("http://a.test/", {"a.html": "<p>a" * 200_001})

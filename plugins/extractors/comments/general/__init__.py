@@ -2,11 +2,11 @@
 
 from crawl_and_count import Hit, Page, read_dates
 
-from ..comment import Comments, identify_by_content, is_site_wide, site_scope
+from ..comment import Comments, identify_by_content, is_site_wide, number_in, site_scope
 from . import clues
 from .blocks import Block, Slot, read_blocks
 from .likeness import BEST_LIKENESS, judge
-from .outline import Outline
+from .outline import MOST_TEXTS, Outline
 from .runs import find_runs
 
 RULE = "general"
@@ -22,7 +22,10 @@ def detect_comments(page: Page) -> Comments:
         likeness, slots = judge(outline, run)
         if len(run) * likeness > best_score:
             best_score, best = len(run) * likeness, (run, slots)
-    return _comments(page, read_blocks(outline, best[0]), best[1]) if best else Comments([], [])
+    comments = _comments(page, read_blocks(outline, best[0]), best[1]) if best else Comments([], [])
+    if len(outline.texts) >= MOST_TEXTS:
+        comments.note = f"Only the first {MOST_TEXTS:,} texts were searched for comments. A site file's rule reads all."
+    return comments
 
 
 def _comments(page: Page, blocks: list[Block], slots: list[Slot]) -> Comments:
@@ -32,9 +35,10 @@ def _comments(page: Page, blocks: list[Block], slots: list[Slot]) -> Comments:
     ids = [block.id for block in blocks]
     if len(set(ids)) * 2 <= len(ids):  # they name something else
         ids = [None] * len(ids)
-    scope, dates = site_scope(page, RULE), read_dates([block.when for block in blocks])
+    scope, dates = site_scope(page, ids), read_dates([block.when for block in blocks])
+    identities = [scope + number_in(id) if id and is_site_wide(id) else None for id in ids]
     hits = [
-        Hit(block.name(slots), scope + id if id and is_site_wide(id) else None, date=date, anchor=id, rule=RULE)
-        for block, id, date in zip(blocks, ids, dates, strict=True)
+        Hit(block.name(slots), identity, date=date, anchor=id, rule=RULE)
+        for block, identity, id, date in zip(blocks, identities, ids, dates, strict=True)
     ]
     return identify_by_content(page, Comments(hits, [[part.element for part in block.parts] for block in blocks]))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from turbohtml import Element, Node
 
 _LONGEST_SHORT_TEXT = 120
-_MOST_TEXTS = 200_000
+MOST_TEXTS = 200_000
 _CLUE_REACH = 9  # a block is at most so many levels above its author or date
 _HINT_REACH = 3  # and a name so many below the element that says what it is
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5"])
@@ -84,7 +84,7 @@ class Outline:
         meanings = {element: element.attr("itemprop") for element in body.select("[itemprop]")}
         texts, box = self.texts, Box(body, "body", _style("body", "", None), None, None, 0)
         stack, before = [iter(body)], None
-        while len(texts) < _MOST_TEXTS:
+        while len(texts) < MOST_TEXTS:
             node = next(stack[-1], None)
             if type(node) is Text:
                 if not (raw := node.data).isspace():

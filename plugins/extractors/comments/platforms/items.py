@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from ..comment import elements
+from ..comment import elements, number_in
 
 if TYPE_CHECKING:
     from turbohtml import Element
-
-_PREFIX = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
 
 
 class Platform(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
@@ -57,7 +55,7 @@ def find_items(matches: list[Element], platform: Platform) -> Items:
     for item in matches:
         written = item.attr(id_from) or _id_elsewhere(item, platform)
         if not fits:
-            number = _number_in(written or "")
+            number = number_in(written or "")
         elif fitting := fits(written or ""):
             number = fitting[1]
         elif or_if and item.matches(or_if) and not _has_numbered_part(item, platform):
@@ -78,11 +76,6 @@ def find_items(matches: list[Element], platform: Platform) -> Items:
 def heading_of(item: Element, platform: Platform) -> Element | None:
     before = next(elements(item.previous_siblings), None) if platform.heading else None
     return before if before and before.matches(platform.heading or "") else None
-
-
-def _number_in(written: str) -> str:
-    number = written.lstrip(_PREFIX)
-    return number if number.isdigit() else written
 
 
 def _has_numbered_part(item: Element, platform: Platform) -> bool:

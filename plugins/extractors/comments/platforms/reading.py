@@ -35,7 +35,7 @@ def read_items(page: Page, rule: str, platform: Platform, items: Items) -> Comme
     if not any(dates):  # some themes print the date with the name
         dates = read_dates([byline.text if byline else "" for byline in bylines])
     anchors = items.written_ids if platform.id_from in ("id", "name") else [None] * len(names)
-    identities = _identities(page, rule, platform, items)
+    identities = _identities(page, platform, items)
     hits = list(map(Hit, names, identities, repeat(""), dates, repeat(1), anchors, repeat(rule)))
     if not all(names):
         hits, parts = list(compress(hits, names)), list(compress(parts, names))
@@ -69,7 +69,7 @@ def _own_author(item: Element, selectors: list[str], items: set[Element]) -> tup
 
 
 def _is_own(element: Element, item: Element, items: set[Element]) -> bool:
-    """A guest's or a deleted comment must not borrow the author of a reply nested in it."""
+    """A guest's or a deleted comment must not borrow the author or date of a reply nested in it."""
     for above in element.ancestors:
         if above in items:
             return item in (above, element)
@@ -86,20 +86,23 @@ def _dates(items: list[Element], platform: Platform) -> list[str | None]:
         selector = next(filter(first.matches, platform.date))
         found = [when for item in items if (when := item.select_one(selector)) is not None]
         texts = [when.text for when in found] if date_text(first) == first.text else list(map(date_text, found))
-        if len(found) == len(items) and all(dates := read_dates(texts)):
+        if len(set(found)) == len(items) and all(dates := read_dates(texts)):
             return dates
-    whens = [item.select_one(platform.any_date) or _date_in_heading(item, platform) for item in items]
-    return read_dates([date_text(when) if when else "" for when in whens])
+    members = set(items)
+    return read_dates([_own_date(item, platform, members) for item in items])
 
 
-def _date_in_heading(item: Element, platform: Platform) -> Element | None:
-    heading = heading_of(item, platform)
-    return heading and heading.select_one(platform.any_date)
+def _own_date(item: Element, platform: Platform, items: set[Element]) -> str:
+    when = item.select_one(platform.any_date)
+    if not (when and _is_own(when, item, items)):
+        heading = heading_of(item, platform)
+        when = heading and heading.select_one(platform.any_date)
+    return date_text(when) if when else ""
 
 
-def _identities(page: Page, rule: str, platform: Platform, items: Items) -> list[str | None]:
+def _identities(page: Page, platform: Platform, items: Items) -> list[str | None]:
     """None where the number is missing, or may be no more than a place in its thread."""
-    scope = thread_scope(page) if platform.ids == "thread" else site_scope(page, rule)
+    scope = thread_scope(page) if platform.ids == "thread" else site_scope(page, items.written_ids)
     if platform.ids == "unsure":
         return [scope + number if is_site_wide(number) else None for number in items.numbers]
     identities = [scope + number if number else None for number in items.numbers]
