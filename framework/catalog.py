@@ -45,8 +45,8 @@ class Shelf(Generic[T]):
     def check(self, thing: Any) -> None:
         if not hasattr(thing, self._needs) or not hasattr(thing, "name"):
             raise UsageError(f"register_{self.kind}s gave {thing!r}, which is no {self.kind}.")
-        if not re.match(NAME_PATTERN, thing.name):
-            raise UsageError(f"'{thing.name}' cannot name a {self.kind}: use letters, digits, - and _.")
+        if not (isinstance(thing.name, str) and re.match(NAME_PATTERN, thing.name)):
+            raise UsageError(f"The {self.kind}'s name comes first, in letters, digits, - and _, not {thing.name!r}.")
 
     def add(self, thing: Any, provider: Provider) -> None:
         if provider.local:  # a site's own definitions win

@@ -23,6 +23,7 @@ _PAGING = re.compile(
 )
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
+_PRINT_VIEW = re.compile(r"(?i)\W*\b(?:print(?:able)? (?:view|version)|druckansicht)\b[)\]]?")
 
 
 class Page:
@@ -96,7 +97,7 @@ class Page:
             return self.declared_thread
         headings = (self.dom.select_one("title"), self.dom.select_one("h1"))
         title = " ".join(word for heading in headings if heading for word in heading.text.split())
-        return _PAGE_NUMBER.sub("", title) or _without_paging(self.url)
+        return _PAGE_NUMBER.sub("", _PRINT_VIEW.sub("", title)) or _without_paging(self.url)
 
     @property
     def _head(self) -> Node:

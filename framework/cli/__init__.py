@@ -69,7 +69,8 @@ def run_command_line() -> None:
     )
     for name, function in COMMANDS.items():
         if arguments[0] == name:
-            app.command(name)(command(function))
+            # `stream` has better advice than Typer for a word too many.
+            app.command(name, context_settings={"allow_extra_args": name == "stream"})(command(function))
         else:  # only listed, so its options need not be built
             app.command(name, help=function.__doc__)(lambda: None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

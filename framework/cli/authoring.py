@@ -20,6 +20,8 @@ def new(
     from ..sitefiles.checks import with_changes
     from . import COMMANDS, preview, setup
 
+    if "://" in name:
+        raise UsageError(f"The name comes first: crawl-and-count new {url} {name}")
     context = setup.make_context(terminal)
     site = setup.with_options(with_changes(lookup.site_at(url), name=name), crawling)
     path = lookup.LOCAL_FOLDER / f"{name}.toml"

@@ -44,7 +44,7 @@ def jobs(
         terminal.show(f"The job is done. Next: crawl-and-count jobs collect {job_id}")
     elif ticket := control.watch(job_id, context).ticket:
         places = Places(Path(ticket["out"]), ticket["store"])
-        pipeline = setup.make_pipeline(ticket["site"], context, places, extract=ticket["extract"])
+        pipeline = setup.make_pipeline(ticket["site"], context, places, extract=[ticket["extract"]])
         with pipeline.out.locked():
             pipeline.report(pipeline.tally(ticket, control.collect(job_id, context)))
             results = pipeline.publish("counts", "report")

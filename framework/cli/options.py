@@ -12,7 +12,7 @@ def option(help: str, metavar: str | None = None, *names: str) -> Any:
 
 
 SiteArgument = Annotated[str, typer.Argument(metavar="SITE", help="A URL, a site's name, or a site file.")]
-Extract = Annotated[str | None, option("What to count. Default: the site's, else comment-authors.", "NAME,...")]
+Extract = Annotated[list[str] | None, option("What to count. Default: the site's, else comment-authors.", "NAME,...")]
 Open = Annotated[bool, option("Open the report in a browser.", None, "--open")]
 
 

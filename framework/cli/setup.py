@@ -11,7 +11,7 @@ from ..pipeline import Pipeline
 from ..site import Site
 from ..sitefiles.checks import with_changes
 from ..sitefiles.lookup import find_site
-from .options import Crawling, Nodes, Places, Running
+from .options import Crawling, Extract, Nodes, Places, Running
 from .terminal import Terminal
 
 _LISTS = ("seeds", "hosts", "filters", "headers")  # their options are singular, and add to the site file's
@@ -42,7 +42,7 @@ def flag(name: str) -> str:
 
 
 def make_pipeline(
-    reference: str, context: Context, places: Places, crawling: Crawling | None = None, extract: str | None = None
+    reference: str, context: Context, places: Places, crawling: Crawling | None = None, extract: Extract = None
 ) -> Pipeline:
     plain, reference = find_site(reference, context.catalog)
     site = with_options(plain, crawling or Crawling(), extract)
@@ -63,7 +63,7 @@ def _setting_names(plain: Site, site: Site, reference: str) -> dict[str, str]:
     return names
 
 
-def with_options(site: Site, crawling: Crawling, extract: str | None = None) -> Site:
+def with_options(site: Site, crawling: Crawling, extract: Extract = None) -> Site:
     """The command line beats the site file. Its lists add to the file's."""
     changes: dict[str, Any] = {name: value for name, value in asdict(crawling).items() if value not in (None, [])}
     for name in changes.keys() & {"seeds", "hosts", "filters"}:
@@ -73,7 +73,7 @@ def with_options(site: Site, crawling: Crawling, extract: str | None = None) -> 
             raise UsageError("--header takes 'Name: value'.")
         changes["headers"] = site.headers | dict(header.split(":", 1) for header in changes["headers"])
     if extract:
-        changes["extract"] = extract.replace(",", " ").split()
+        changes["extract"] = extract
     try:
         return with_changes(site, **changes)
     except SettingError as error:

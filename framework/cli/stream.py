@@ -51,7 +51,7 @@ def stream(
     terminal: Terminal,
     job_options: JobOptions,
     running: Running,
-    stray: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    command_line: typer.Context,
     report: Annotated[bool, option("Render the output as a report.", None, "--report")] = False,
     columns: Annotated[
         str, option("For --report: key, group, date, year, month, count, or - to skip. Default: key,count.", "NAME,...")
@@ -64,6 +64,7 @@ def stream(
     With --report and no --input or --mapper, it renders an output that exists already.
     """
     from ..counting.columns import Columns
+    from ..counting.results import holds_a_sites_counts
     from ..output import OutputFolder
     from ..pipeline import render_reports
     from ..sitefiles.checks import name_from
@@ -71,11 +72,15 @@ def stream(
     from ..streaming.job import location_of
     from . import outcome, setup
 
-    if stray:
+    if stray := command_line.args:
         raise UsageError(f"'{stray[0]}' belongs to no option. Put a glob, or a command of several words, in quotes.")
     context, layout = setup.make_context(terminal, running), Columns(columns)
     setup.check_executor(running.executor, context)
     output = JobOutput(location_of(job_options.output), context.catalog) if report or open_report else None
+    name = name_from(Path(output.location).name) if output else ""
+    folder = OutputFolder(out or Path("crawls", name))
+    if output and holds_a_sites_counts(folder.path / "counts"):
+        raise UsageError(f"{folder.path} holds the counts of a crawled site. Choose another --out for this report.")
     if job_options.inputs and job_options.mapper:
         job = StreamJob.from_options(
             **{name: value for name, value in asdict(job_options).items() if value is not None}
@@ -89,8 +94,7 @@ def stream(
     elif not output.part_names():
         raise UsageError(f"{job_options.output} holds no part files to report on. Run the job first.")
     if output:
-        name = name_from(Path(output.location).name)
-        with OutputFolder(out or Path("crawls", name)).locked() as folder:
+        with folder.locked():
             results = layout.write_counts(output.lines(), name, folder.draft("counts"))
             render_reports(results, context, folder.draft("report"))
             outcome.tell_counts(terminal, results)

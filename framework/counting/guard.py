@@ -57,6 +57,8 @@ class Guard:
 
 def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
     """Raise now for a hit that could not be written, while the page to blame is known."""
+    if isinstance(found, Hit | Note):
+        raise Failure("it returned a single hit or note. Use yield, or return a list")
     hits, notes, good_date = [], [], None
     for hit in found:
         if not isinstance(hit, Hit):

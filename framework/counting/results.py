@@ -95,3 +95,10 @@ class Results:
 
     def _damaged(self, name: str, error: Exception) -> Failure:
         return Failure(f"{self.folder / name} cannot be read ({error}). Run `crawl-and-count count SITE` again.")
+
+
+def holds_a_sites_counts(folder: Path) -> bool:
+    try:
+        return Results(folder).summary.crawled
+    except Failure:
+        return False

@@ -36,6 +36,7 @@ def checked_site(settings: dict[str, Any]) -> Site:
     seeds = [seed_url(seed) for seed in site.seeds]
     return msgspec.structs.replace(
         site,
+        extract=" ".join(site.extract).replace(",", " ").split(),
         seeds=[normalise_url(seed, site.keep_params, site.drop_params) for seed in seeds],
         auth=site.auth or (_login_in(seeds[0]) if seeds else None),
     )

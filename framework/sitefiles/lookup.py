@@ -35,12 +35,12 @@ def find_site(reference: str, catalog: Catalog) -> tuple[Site, str]:
     if reference in catalog.sites or reference.lower() in catalog.sites:
         return _checked(*catalog.sites.offer(reference)), reference
     if Path(reference).exists() and "://" not in reference:
-        advice = f"To count saved pages, run: crawl-and-count import https://SITE/ {reference}"
+        advice = f"`import` and `try` take saved pages after their site's URL: https://SITE/ {reference}"
     elif _LOOKS_LIKE_URL.match(reference):
         site = site_at(reference)
         return site, site.seeds[0]
     else:
-        advice = suggest(reference, {*local, *catalog.sites.names()})
+        advice = f"{suggest(reference, {*local, *catalog.sites.names()})} Your own are looked for in ./{LOCAL_FOLDER}/."
     raise UsageError(f"'{reference}' is not a site's name, a .toml or .py site file, or a URL. {advice}")
 
 

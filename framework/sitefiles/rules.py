@@ -43,6 +43,9 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
         matches = [found for found in items if found.get("key", "").strip()]
         if items and rule.item and not matches:
             yield Note(f"item = '{rule.item}' matches, but key = '{rule.key}' finds no text in any match.")
+        for field in _FIELDS[1:]:
+            if matches and getattr(rule, field) and not any(found.get(field, "").strip() for found in matches):
+                yield Note(f"{field} = '{getattr(rule, field)}' finds no text in any match.")
         written_dates = [found.get("date", "") for found in matches]
         if rule.date_format:
             dates = [_formatted_date(text, rule.date_format) for text in written_dates]

@@ -10,6 +10,7 @@ from .checks import checked_site, name_from
 
 _LARGEST_FILE = 2**22
 _LISTS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "extract", "ignore")
+_SYNTAX = 'Text needs "straight quotes", true and false are in lower case, and { } cannot span lines.'
 _PATHS = ("cookies", "template")
 
 
@@ -19,7 +20,7 @@ def load_site(path: Path) -> Site:
         settings = _with_known_keys(_parse(path), Site.__struct_fields__, "")
         settings.setdefault("name", name_from(path.stem))
         for key in settings.keys() & _LISTS:
-            if isinstance(settings[key], str) and ", " in settings[key]:
+            if key != "extract" and isinstance(settings[key], str) and ", " in settings[key]:
                 raise SettingError(key, 'write a list as ["one", "two"], even if it has one item with a comma.')
             settings[key] = _as_list(settings[key])
         for key in settings.keys() & _PATHS:
@@ -47,7 +48,7 @@ def _parse(path: Path) -> dict[str, Any]:
         raise UsageError("its values are nested too deeply.") from None
     except tomllib.TOMLDecodeError as error:
         backslash = re.search(r"(?i)escape|hex value", str(error))
-        advice = "Put a regex or path in 'single quotes'." if backslash else 'Text needs "straight quotes".'
+        advice = "Put a regex or path in 'single quotes'." if backslash else _SYNTAX
         raise UsageError(f"this is not valid TOML: {error}. {advice}") from None
 
 

@@ -5,7 +5,7 @@ import sqlite3
 import sys
 from contextlib import closing, suppress
 
-from crawl_and_count import Failure, UsageError, Workspace, origin_of
+from crawl_and_count import Failure, UsageError, Workspace, counted, origin_of
 
 from ..uploads import Uploader
 from .credentials import Credentials
@@ -77,6 +77,11 @@ class _Run:
             raise Failure(f"No page could be fetched from {seed}: {cause}. The store is unchanged.")
         frontier.queue_again([State.ACTIVE])
         ledger.end(self._limit if frontier.queued else None, self._gone)
+        if strays := sum(1 for url, _ in frontier.details(State.SKIPPED) if ledger.stored_entry(ledger.guid_for(url))):
+            self._console.say(
+                f"The count includes {counted(strays, 'stored pages')} that this crawl skipped. "
+                "To leave those out, crawl into a new --out."
+            )
 
     async def _work(self, download: Download) -> None:
         site, frontier, scope = self._site, self._frontier, self._scope

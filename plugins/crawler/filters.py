@@ -17,6 +17,8 @@ class Filter:
             raise SettingError("filters", f"'{text}' must be + or - and then a pattern, such as -*/tag/*.")
         if text[1:].lower().startswith("mime:"):
             raise SettingError("filters", f"'{text}': mime: rules are not supported. Only HTML is ever stored.")
+        if text[1] == "/":
+            raise SettingError("filters", f"'{text}': a pattern starts at the host. Write {text[0]}*{text[1:]}")
         self.admits = text[0] == "+"
         pattern = re.sub(r"(?i)^https?://", "", text[1:])
         self._steps = [

@@ -15,6 +15,7 @@ from crawl_and_count import (
     Workspace,
     counted,
     normalise_url,
+    origin_of,
     page_guid,
     resolve_url,
 )
@@ -68,9 +69,24 @@ def import_paths(workspace: Workspace) -> None:
         f"Imported {counted(added, 'pages')}" + (f"; {known:,} were stored already." if known else ".")
     )
     if added:
+        _tell_of_another_host(workspace)
         for name, reason in old_failures.items():
             report.add(Outcome.FAILED, reason, name)
     _merge_coverage(archive.coverage, report, is_news=added > 0)
+
+
+def _tell_of_another_host(workspace: Workspace) -> None:
+    """Only the user knows whether it is this site's old address, or another site with ids of its own."""
+
+    def host(url: str) -> str:
+        return origin_of(url).partition("://")[2].removeprefix("www.")
+
+    hosts = {host(entry.url) for entry in workspace.archive.entries.values() if entry.imported}
+    if workspace.site.seeds and hosts.isdisjoint(map(host, workspace.site.seeds)):
+        workspace.console.say(
+            f"The pages come from {min(hosts)}, not {host(workspace.site.seeds[0])}. Each host's comments count "
+            "apart, so if the site has moved, crawl its new address into another --out."
+        )
 
 
 def _read(workspace: Workspace) -> Iterator[tuple[str, Found | Missed]]:

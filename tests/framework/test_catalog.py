@@ -20,7 +20,7 @@ def install(cli, code):
         ("@hookimpl\ndef register_sites(): return 1 / 0", "ZeroDivisionError"),
         ("@hookimpl\ndef register_sites(): return ['blog']", "which is no site"),
         ("@hookimpl\ndef register_sites(): return Site(name='a')", "must return a list"),
-        ("@hookimpl\ndef register_extractors(): return [Extractor('../up', print)]", "cannot name"),
+        ("@hookimpl\ndef register_extractors(): return [Extractor('../up', print)]", "in letters, digits"),
     ],
 )
 def test_a_broken_plugin_is_named_and_the_others_still_work(cli, code, message):

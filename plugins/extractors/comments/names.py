@@ -24,6 +24,7 @@ VERBS = (
 )
 _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name]"
 _SPEAKS = re.compile(rf"(?i)\s(?:{VERBS})\s?(?::|\.\.\.|…)|\((?:not|nicht|non?) \w+\)")
+_PLACE_IN_THREAD = re.compile(r"^(?:#\d+[.:]?|[-–—]) ")  # or a signature's dash
 _BEFORE = re.compile(
     r"^\[?(?:(?i:Submitted|Posted|Written|Comment|Reply|Beitrag|Gespeichert|Verfasst|Bewertung|Geschrieben|Kommentar|Soumis|Posté|Enviado|Inviato)"
     r" (?:[bB]y|from|von|par|por|da)\b ?:?|(?:by|[pP]ar|From:|By:|Author:|Name:|By(?= .*\d))(?= ))\s?"
@@ -31,6 +32,8 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     rf"""(?x) (?: \s(?i:{VERBS.replace(" ", "[ ]")}) \s?(?::|\.\.\.|…)
                 | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
+                | \s(?:(?:from|aus)\s.{{1,40}}\s)?(?:wrote\son|schrieb\sam)\b
+                | ,\s[^\W\d]{{3,9}}\.?\s\d\d?(?:st|nd|rd|th)?,?\s\d{{4}}\b
                 | \s?\((?:not[ ]verified|nicht[ ]überprüft|non[ ]vérifié|no[ ]verificado|guest|visitor)\)
                 | \s(?:on|am|le|el|at|[-–—|·•»@])\s (?:\w+\.?,?\s){{0,2}} (?:\d\d?\w{{0,2}}[,./\s-].*\d\d|\d{{4}}-)
                 | \s\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b
@@ -51,5 +54,5 @@ def name_in(element: Element) -> str:
 @lru_cache(maxsize=20_000)
 def bare_name(text: str) -> str:
     text = " ".join(text.split())
-    name = _AFTER.sub("", _BEFORE.sub("", text[:_LONGEST_BYLINE])).strip()
+    name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:_LONGEST_BYLINE]))).strip()
     return text if len(name) > _LONGEST_NAME else name

@@ -124,3 +124,8 @@ def test_one_comment_under_two_spellings_counts_once():
 def test_a_date_that_cannot_be_blames_the_extractor(date):
     with pytest.raises(Failure, match="must be a real one"):
         count(lambda _: [Hit("a", date=date)], "<p>")
+
+
+def test_a_hit_that_is_returned_bare_gets_advice():
+    with pytest.raises(Failure, match="Use yield"):
+        count(lambda _: Hit("a"), "<p>")

@@ -125,3 +125,15 @@ def test_a_wrong_setting_is_named_as_the_user_gave_it(cli):
     cli.write("sites/blog.toml", "seeds = 'http://127.0.0.1:9/'\nproxy = 'socks5://a'")
     assert "Error: sites/blog.toml: proxy: " in cli("crawl", "blog", code=2)
     assert "Error: --filter: 'bad'" in cli("crawl", "blog", "--filter", "bad", code=2)
+
+
+def test_extractors_can_be_listed_with_commas_or_by_repeating_the_option(cli):
+    cli.write("sites/blog.toml", "extract = 'words, comment-authors'")
+    for options in ((), ("--extract", "words", "--extract", "comment-authors")):
+        cli.count_files("blog", {"a.html": "<p>rye"}, *options)
+        assert [section["name"] for section in cli.summary()["extractors"]] == ["words", "comment-authors"]
+
+
+def test_a_field_whose_selector_finds_nothing_is_pointed_out(cli):
+    cli.write("sites/blog.toml", "[extractors.own]\nitem = 'p'\nkey = 'b'\nid = 'id'")
+    assert "id = 'id' finds no text" in cli("try", "blog", cli.write("a.html", "<p id=1><b>Ann</b>"))

@@ -137,3 +137,10 @@ def test_a_dead_page_is_dropped_from_a_site_that_answers_203(cli, site):
     del site.pages["/a"]
     cli.crawl(site.url)
     assert cli.counts() == {"Ann": 1}
+
+
+def test_stored_pages_that_a_new_filter_refuses_are_pointed_out(cli, site):
+    site.blog(3)
+    cli.crawl(site.url)
+    assert "Write -*/1" in cli.crawl(site.url, "--filter", "-/1", code=2)
+    assert "includes 1 stored page that" in cli.crawl(site.url, "--filter", "-*/1")

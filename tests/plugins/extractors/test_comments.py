@@ -51,6 +51,9 @@ MARKUPS = {
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
     "unknown, labelled": '<div class="comment"><span class="poster">From: <b>{name}</b></span>{when}<p>{text}</div>',
+    "unknown, numbered": '<div class="comment"><div class="comment-author">#{n} {name} - {when}</div><p>{text}</div>',
+    "unknown, signed": "<blockquote><p>{text}</p><footer>— {name}, {when}</footer></blockquote>",
+    "unknown, with a town": '<div class="e"><div class="k">{name} from Bath wrote on {when}:</div><p>{text}</p></div>',
     "unknown, flat": '<h4 class="reply-head">{name} wrote:</h4><p class="d">{when}</p><p>{text}</p>',
     "unknown, rows": '<table><tr class="h"><td><a href="/user/{name}">{name}</a> {when}</td></tr><tr>'
     "<td>{text}</td></tr></table>",
@@ -73,7 +76,7 @@ def test_a_markup_is_read_and_its_copies_count_once(markup):
     ]
 
 
-@pytest.mark.parametrize("markup", [name for name in MARKUPS if name not in ("unknown, flat", "unknown, rows")])
+@pytest.mark.parametrize("markup", sorted(MARKUPS.keys() - {"unknown, flat", "unknown, rows", "unknown, signed"}))
 def test_a_lone_comment_is_found(markup):
     assert count("comment-authors", thread(MARKUPS[markup], posts=POSTS[:1])) == {"Ann Lee": 1}
 
@@ -176,3 +179,9 @@ def test_an_undated_comment_does_not_take_its_replys_date():
 
 def test_a_page_too_long_for_the_general_detector_says_so(cli):
     assert "first 200,000 texts" in cli.count_files("http://a.test/", {"a.html": "<p>a" * 200_001})
+
+
+def test_undated_comments_count_once_over_a_threads_pages_and_its_print_view():
+    markup = '<div class="comment"><span class="author">{name}</span><p>{text}</p></div>'
+    pages = [thread(markup, "Pans", POSTS[:2]), thread(markup, "Pans - page 2", POSTS[2:])]
+    assert count("comment-authors", *pages, thread(markup, "Pans (print view)")) == {"Ann Lee": 2, "bob": 1}

@@ -133,3 +133,7 @@ def test_a_warc_record_of_the_wrong_length_is_reported_until_it_is_imported_whol
     cli("import", SITE, cli.write("b.warc", records("Cy")), "--out", cli.out, code=3)
     cli("import", SITE, cli.write("a.warc", records("Ann", "Bob")), "--out", cli.out)
     assert urls(cli) == [SITE + "Ann", SITE + "Bob", SITE + "Cy"]
+
+
+def test_pages_of_another_host_are_pointed_out(cli):
+    assert "from old.test, not blog.test" in cli("import", SITE, cli.write("a.html", stamped("old.test/a", "Ann")))

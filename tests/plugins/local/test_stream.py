@@ -89,3 +89,10 @@ def test_wrong_columns_cost_no_rerun(cli):
         {"key": "WA", "count": 4, "first": "2001", "last": "2001"},
         {"key": "CA", "count": 3.5, "first": "1999-07-04", "last": "1999-08-05"},
     ]
+
+
+def test_a_jobs_report_does_not_replace_a_sites(cli):
+    cli.count_files("http://a.test/", {"a.html": "<p>"})
+    job = ("--input", cli.write("in", "a\t1"), "--mapper", "cat", "--output", "parts")
+    assert "another --out" in cli("stream", *job, "--report", "--out", cli.out, code=2)
+    assert cli.summary()["crawled"]

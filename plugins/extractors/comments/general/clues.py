@@ -56,7 +56,8 @@ _WHEN = re.compile(
 TIMED = re.compile(r"(?i)\d[:h]\d\d|\b(?:ago|vor|hace|il y a)\b")
 NOT_POSTING_DATE = re.compile(r"(?i)join|regist|since|member|seit|inscri|edit|last|updated")
 COMMENTS_HEADING = re.compile(
-    r"(?i)\b(?:[ck]omm?ent(?:s|ar\w*|aires?|i)|responses|replies|reacties|thoughts on|discussion|antworten|guestbook)\b"
+    r"(?i)\b(?:[ck]omm?ent(?:s|ar\w*|aires?|i)|responses|replies|reacties|thoughts on|discussion|antworten|guestbook"
+    r"|gästebuch)\b"
     r"|комментари|コメント|评论"
 )
 _LABELS = re.compile(
@@ -64,8 +65,8 @@ _LABELS = re.compile(
       | view[ ].* | send[ ].* | posts? | posted(?:[ ]\w+)? | joined | location | top | by | on | at | in | op | follow
       | from | name | date | subject | e-?mail | website | homepage
       | offline | online | author | (?:\w+[ ])?member | moderator | (?:read|continue)[ ]\w+ | comments? | log[ ]?in.*
-      | antworten | zitieren | von | am | répondre | par | le | responder | re:.* | \d+[ ]\w+ | https?:.* | VERBS
-      | \#\d+ | level[ ]\d+ | fotos? | photos? | bild |
+      | antworten | anmelden | zitieren | von | am | répondre | par | le | responder | re:.* | \d+[ ]\w+
+      | https?:.* | VERBS | \#\d+ | level[ ]\d+ | fotos? | photos? | bild |
     ) \W*""".replace("VERBS", VERBS.replace(" ", "[ ]"))
 )
 

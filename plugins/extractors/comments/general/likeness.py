@@ -99,7 +99,8 @@ class _Signs:
         is_labelled = self.is_marked and self.strength >= 2
         is_plain = self.wordy > 0 and box.end - box.start <= 12 and not block.heading(box, name)
         is_clear = is_labelled or (is_plain and not name.endswith(("?", "!")))
-        return is_clear and (self.dated > 0 or (is_labelled and self.is_numbered)) and _in_comments(box.element)
+        is_comment = self.dated > 0 or (is_labelled and (self.is_numbered or self.strength == 3))
+        return is_clear and is_comment and _in_comments(box.element)
 
     def _fit_marked_comments(self) -> bool:
         if self.varied < 0.5 and self.strength < 2:
