@@ -68,28 +68,29 @@ class Archive:
         self._saved: int | None = None
         self._name, self._seeds = site.name, site.seeds
         try:
-            self._load(store.read(MANIFEST).splitlines())
+            self._load(store.read(MANIFEST))
         except NotFound:
             pass
-        except (msgspec.DecodeError, ValueError, IndexError) as error:
+        except (msgspec.DecodeError, ValueError) as error:
             raise Failure(
                 f"{store.location}/{MANIFEST} is damaged ({error}). "
                 "Restore it, or start again with another --out or --store."
             ) from None
 
-    def _load(self, lines: list[bytes]) -> None:
-        if (version := msgspec.json.decode(lines[0], type=_Version).version) != VERSION:
+    def _load(self, manifest: bytes) -> None:
+        first, _, rest = manifest.partition(b"\n")
+        if (version := msgspec.json.decode(first, type=_Version).version) != VERSION:
             raise Failure(
                 f"{self.store.location} has manifest version {version}, and this release reads "
                 f"version {VERSION}. Upgrade crawl-and-count."
             )
-        header = msgspec.json.decode(lines[0], type=_Header)
+        header = msgspec.json.decode(first, type=_Header)
         if header.pages and not self._is_same_site(header):
             raise UsageError(
                 f"{self.store.location} already holds another site: {header.site} "
                 f"({', '.join(header.seeds) or 'imported'}). Choose another --out or --store."
             )
-        entries = msgspec.json.Decoder(Entry).decode_lines(b"\n".join(lines[1:]))
+        entries = msgspec.json.Decoder(Entry).decode_lines(rest)
         if len(entries) != header.pages:
             raise ValueError(f"it lists {len(entries)} of {header.pages} pages")
         self.entries = {entry.guid: entry for entry in entries}

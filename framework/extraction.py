@@ -36,6 +36,8 @@ class Extractor(Struct, frozen=True):
 
     `keys` says how keys are tidied: `exact` leaves them alone, `text` collapses white space and
     merges letter case, and `names` also applies the site's aliases and names to ignore.
+
+    `trusted` spares each hit the check of its fields. It is for code that a type checker holds to `Hit`'s types.
     """
 
     name: str
@@ -43,6 +45,7 @@ class Extractor(Struct, frozen=True):
     description: str = ""
     unit: str = "hits"
     keys: Literal["names", "text", "exact"] = "names"
+    trusted: bool = False
 
 
 def clean_text(text: str) -> str:

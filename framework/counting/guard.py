@@ -6,7 +6,7 @@ import signal
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from ..errors import Failure, describe
 from ..extraction import Extractor, Hit, Note
@@ -46,13 +46,22 @@ class Guard:
         try:
             signal.setitimer(signal.ITIMER_REAL, limit, 1)
             try:
-                return _checked(extractor.extract(page) or ())
+                found = extractor.extract(page) or ()
+                return _sorted_out(found) if extractor.trusted else _checked(found)
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
         except _Overdue:
             raise PageTimeout(f"stopped after {limit} s, as for a regex or loop that never finishes") from None
         except (Exception, SystemExit) as error:
             raise PageFailure(describe(error)[:500]) from None
+
+
+def _sorted_out(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
+    everything = list(found)
+    if Note not in map(type, everything):
+        return cast("list[Hit]", everything), []
+    hits = [each for each in everything if isinstance(each, Hit)]
+    return hits, [each.text for each in everything if isinstance(each, Note)]
 
 
 def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:

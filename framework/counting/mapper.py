@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 
 from ..errors import Failure
 from ..extraction import Extractor
@@ -11,6 +13,8 @@ from .buffer import RecordBuffer
 from .guard import Guard, PageFailure, PageTimeout
 from .names import KeyRules
 
+_BATCH = 6
+_LARGEST_PARSED_AHEAD = 2**19
 _MOST_TIMEOUTS = 10
 _TIMEOUT_WINDOW = 2000  # pages
 
@@ -20,7 +24,7 @@ def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page], pa
     buffers = [(each, RecordBuffer(each.name, KeyRules(site, each), packed)) for each in extractors]
     timeouts = deque[int](maxlen=_MOST_TIMEOUTS)
     guard = Guard()
-    for number, page in enumerate(pages):
+    for number, page in enumerate(_parsed_ahead(pages)):
         for extractor, buffer in buffers:
             try:
                 buffer.add_page(page.url, *guard.run(extractor, page))
@@ -34,6 +38,19 @@ def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page], pa
                 yield buffer.drain()
     for _, buffer in buffers:
         yield buffer.drain(is_last=True)
+
+
+def _parsed_ahead(pages: Iterable[Page]) -> Iterator[Page]:
+    """Reads a few pages, and then parses them. Each change of task empties the CPU's caches, and this makes fewer."""
+    waiting, needs_tree = iter(pages), False
+    while batch := deque(islice(waiting, _BATCH)):
+        for page in batch:
+            if needs_tree and len(page.body) < _LARGEST_PARSED_AHEAD:
+                with suppress(Exception):  # it comes again under the guard
+                    _ = page.dom
+        while batch:
+            yield (page := batch.popleft())
+        needs_tree = "dom" in vars(page)
 
 
 def _never_finishes(extractor: Extractor, page: Page) -> Failure:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from ..archive import Entry
 from ..components import Store
@@ -10,7 +9,6 @@ from ..errors import Failure, NotFound
 from ..page import Page
 from ..page_cache import PageCache
 
-_BATCH = 8
 _PREFETCH = 24
 
 
@@ -25,11 +23,7 @@ def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None =
             ) from None
 
     if not store.remote:
-        # A few at a time, since switching between the kernel's work and the parser's empties the CPU's caches.
-        waiting = iter(entries)
-        while batch := deque(map(read, islice(waiting, _BATCH))):
-            while batch:
-                yield batch.popleft()
+        yield from map(read, entries)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
