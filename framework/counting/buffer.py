@@ -57,7 +57,7 @@ class RecordBuffer:
         group = weight = date = rule = None
         # The hottest loop of a count. Neighbours are mostly alike, so a look-up is kept until a field changes.
         for hit in hits:
-            if hit.weight != weight or hit.group != group:
+            if hit.weight is not weight or hit.group is not group:
                 group, weight, rule = hit.group, hit.weight, None
                 rows = self._rows[group, weight]
             if (row := rows.get(hit.key)) is None and (row := self._new_row(hit, url, rows)) is None:
@@ -67,7 +67,7 @@ class RecordBuffer:
             # The least URL is the example, so that every executor picks the same one.
             if url < row.url:
                 row.url, row.anchor = url, hit.anchor
-            if hit.rule != rule or hit.date != date:
+            if hit.rule is not rule or hit.date is not date:
                 date, rule = hit.date, hit.rule
                 origin = self._origins[row.group, date[:7] if date else "", rule, weight] if date or rule else None
             if origin is not None:

@@ -12,7 +12,7 @@ from crawl_and_count.streaming import aggregate
 
 from .workers import core_count, run_workers
 
-_MOST_PAGES_PER_SHARE = 64  # few, so that the cores finish together
+_MOST_PAGES_PER_SHARE = 32  # few, so that the cores finish together
 
 
 def run_count(job: CountJob, console: Console) -> Iterator[bytes]:

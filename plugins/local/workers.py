@@ -1,5 +1,6 @@
 """Runs numbered tasks in forked workers, which never outlive the run."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -36,6 +37,7 @@ def run_tasks(task: Callable[[int], T], count: int) -> Iterator[T]:
 def run_workers(work: Work[T], count: int) -> Iterator[T]:
     """What the workers send. Forking spares pickling a site's own functions."""
     sys.stdout.flush()
+    gc.freeze()  # a collection would write to, and so copy, all the memory that the processes share
     fork = multiprocessing.get_context("fork")
     next_number = fork.Value("q", 0)
 
@@ -51,7 +53,7 @@ def run_workers(work: Work[T], count: int) -> Iterator[T]:
     workers = {}
     try:
         for _ in range(min(core_count(), count)):
-            receiver, sender = fork.Pipe(duplex=False)
+            receiver, sender = fork.Pipe()  # sockets, which hold more than a one-way pipe
             worker = fork.Process(target=_work, args=(work, numbers(), sender, os.getpid()))
             worker.start()
             sender.close()
