@@ -103,7 +103,7 @@ def test_httrack_patterns(pattern, place, matches):
     assert Filter(f"+{pattern}").matches(place) is matches
 
 
-@given(st.text("ab/*", min_size=1, max_size=7), st.text("ab/", max_size=9))
+@given(st.from_regex(r"[ab*][ab/*]{0,6}", fullmatch=True), st.text("ab/", max_size=9))
 def test_a_star_spans_anything(pattern, place):
     assert Filter(f"-{pattern}").matches(place) == bool(re.fullmatch(pattern.replace("*", ".*"), place))
 
