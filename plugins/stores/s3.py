@@ -13,6 +13,7 @@ from boto3.exceptions import Boto3Error
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, ParamValidationError
 from botocore.response import StreamingBody
+from botocore.utils import determine_content_length
 
 from crawl_and_count import Failure, NotFound, UsageError
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
 _CONFIG = Config(max_pool_connections=40, connect_timeout=10)
+_LARGEST_SENT_AT_ONCE = 2**20
 _DENIED = ("AccessDenied", "InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "403")
 
 
@@ -43,7 +45,8 @@ class S3Store:
             with self._lock:
                 self._session = self._session or boto3.Session()
                 if os.getpid() not in self._clients:
-                    self._clients[os.getpid()] = self._session.client("s3", config=_CONFIG)
+                    client = self._clients[os.getpid()] = self._session.client("s3", config=_CONFIG)
+                    client.meta.events.register_last("before-call.s3", _send_small_body_at_once)
             yield self._clients[os.getpid()]
         except NoCredentialsError:
             raise Failure(
@@ -99,6 +102,12 @@ class S3Store:
             for page in pages:
                 for item in page.get("Contents", ()):
                     yield item["Key"].removeprefix(self._prefix), item["Size"]
+
+
+def _send_small_body_at_once(params: dict[str, Any], **_: object) -> None:
+    """boto3 asks leave to send each body, which costs a round trip and a fifth of a request's CPU."""
+    if "Expect" in params["headers"] and (determine_content_length(params["body"]) or 0) <= _LARGEST_SENT_AT_ONCE:
+        del params["headers"]["Expect"]
 
 
 class _Download(io.RawIOBase):
