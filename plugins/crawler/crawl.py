@@ -94,6 +94,7 @@ class _Run:
                 for url in list(frontier.memo.cookie_pages):
                     await visitor.is_alive(url)  # for its cookies
                 await self._keep_visiting(visitor)
+                await self._ledger.settle_held()
                 await self._confirm_gone(visitor)
         except TimeoutError:
             self._limit = f"reached the limit of {site.max_time:g} s (--max-time); the same command resumes it"
@@ -101,6 +102,7 @@ class _Run:
             for visit in self._visits:
                 visit.cancel()
             await asyncio.gather(*self._visits, return_exceptions=True)
+        await self._ledger.settle_held()  # if time ran out
 
     async def _keep_visiting(self, visitor: Visitor) -> None:
         ledger, frontier, visits = self._ledger, self._frontier, self._visits
@@ -131,8 +133,7 @@ class _Run:
             self._gone = self._ledger.gone()
 
     def _has_room(self) -> bool:
-        pages_left = (self._site.max_pages or sys.maxsize) - self._ledger.pages
-        return len(self._visits) < min(self._width, pages_left)
+        return len(self._visits) < min(self._width, self._ledger.pages_left)
 
     def _deepest(self) -> int:
         """Seeds go first, since they can move the scope. Under a depth limit, each level waits for the last."""

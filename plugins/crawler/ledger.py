@@ -5,6 +5,7 @@ a run, the next one finds either a finished page or a queued URL.
 """
 
 import asyncio
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from time import monotonic
@@ -66,10 +67,14 @@ class Ledger:
         frontier.add([Job(entry.url, max(entry.depth, 1)) for entry in known])
         frontier.save_memo()
 
+    @property
+    def pages_left(self) -> int:
+        return (self._site.max_pages or sys.maxsize) - self.pages - len(self._walls.held)
+
     def reached_limit(self) -> str | None:
-        if self._site.max_pages and self.pages >= self._site.max_pages:
+        if self.pages_left <= 0:
             return f"reached the limit of {self._site.max_pages:,} pages (--max-pages)"
-        if self._site.max_bytes and self.size >= self._site.max_bytes:
+        if self._site.max_bytes and self.size + sum(held.size for held in self._walls.held) >= self._site.max_bytes:
             return f"reached the limit of {self._site.max_bytes:,} bytes (--max-bytes)"
         return None
 
@@ -90,11 +95,25 @@ class Ledger:
             self._archive.cache.add(entry.digest, body)
         return Page(entry.url, body, entry.charset)
 
-    async def keep(self, entry: Entry, body: bytes | None, size: int) -> None:
-        """Write the body, unless the stored one still holds, and mark the page as done."""
-        if (old := self.stored_entry(entry.guid)) and self._walls.hides(old, self._present[old.file], entry, size):
-            self._frontier.settle(entry.url, State.FAILED, walls.PROBLEM)
-            return
+    async def keep(self, arrival: walls.Arrival) -> None:
+        old = self.stored_entry(arrival.entry.guid)
+        if not (old and self._walls.hold_if_shrunk(arrival, old, self._present[old.file])):
+            await self._store(*arrival)
+        elif self._walls.is_crowded:
+            await self._settle_oldest_held()
+
+    async def settle_held(self) -> None:
+        """Until then they count as in flight, so the next run fetches them again."""
+        while self._walls.held:
+            await self._settle_oldest_held()
+
+    async def _settle_oldest_held(self) -> None:
+        if self._walls.is_wall(arrival := self._walls.held.popleft()):
+            self._frontier.settle(arrival.entry.url, State.FAILED, walls.PROBLEM)
+        else:
+            await self._store(*arrival)
+
+    async def _store(self, entry: Entry, body: bytes | None, size: int) -> None:
         if body is not None and (writing := self._uploader.write(entry.file, body)):
             await asyncio.wrap_future(writing)
             self._archive.cache.add(entry.digest, body)

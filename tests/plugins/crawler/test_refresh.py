@@ -102,14 +102,25 @@ def test_broken_permalinks_behind_a_working_home_page_lose_nothing(cli, site):
     assert cli.counts() == expected
 
 
-def test_a_login_page_that_stands_in_for_every_page_replaces_two_at_most(cli, site):
+def test_a_login_page_that_stands_in_for_others_replaces_none(cli, site):
     expected = site.blog(12)
     cli.crawl(site.url)
-    healthy, site.pages, site.otherwise = site.pages, {}, "<p>Please log in"
-    for _ in range(2):
-        assert "such as a login" in cli.crawl(site.url, "--concurrency", "1", code=3)
-        assert len(cli.counts()) == 11
-    site.pages = healthy
+    site.pages |= dict.fromkeys(["/0", "/5", "/11"], "<p>Please log in")
+    assert "such as a login" in cli.crawl(site.url, code=3)
+    assert cli.counts() == expected
+    site.pages, site.otherwise = {}, "<p>Please log in"
+    assert "such as a login" in cli.crawl(site.url, code=1)
+    assert cli.counts() == expected
+
+
+def test_pages_that_each_get_shorter_are_refreshed_within_the_page_limit(cli, site):
+    expected = site.blog(20)
+    tidied = dict(site.pages)
+    site.pages |= {f"/{number}": page(f"Reader {number}", "Spam") for number in range(20)}
+    cli.crawl(site.url)
+    site.pages = tidied
+    cli.crawl(site.url, "--max-pages", "6")
+    assert sum(b"Spam" in file.read_bytes() for file in (cli.out / "pages").iterdir()) == 15
     cli.crawl(site.url)
     assert cli.counts() == expected
 
