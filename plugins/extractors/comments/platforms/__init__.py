@@ -21,7 +21,10 @@ def read_platforms(page: Page) -> tuple[Comments, bool]:
     """The comments, and whether a rule accounted for most of its items."""
     best = Comments([], [])
     for name, platform in platforms().items():
-        if (matches := page.dom.select(platform.item)) and (items := find_items(matches, platform)).elements:
+        if not (matches := page.dom.select(platform.item)):
+            continue
+        items = find_items(matches, platform)
+        if any(map(len, items.elements)):  # other platforms put WordPress's ids on empty anchors
             comments = read_items(page, name, platform, items)
             if len(comments) * 3 >= len(items.elements) * 2:
                 return comments, True
