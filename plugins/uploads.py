@@ -12,29 +12,28 @@ from crawl_and_count import Failure, Store
 
 from .processes import wait_for_orphaning
 
-_PROCESSES = 2
-_THREADS_EACH = 16
+_THREADS = 40
 
 
 class Uploader:
     """Callers bound memory by keeping no more than `width` writes pending.
 
-    A request to S3 costs boto3 more CPU than a page costs the crawler, so other processes make them.
+    A request to S3 costs boto3 as much CPU as a page costs the crawler, so a second process makes them.
+    A third would only take the crawler's core.
     """
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.width = _PROCESSES * _THREADS_EACH if store.remote else 0
+        self.width = _THREADS if store.remote else 0
         if not self.width:
             return
         fork = multiprocessing.get_context("fork")
         self._orders, self._replies = fork.Queue(), fork.Pipe(duplex=False)
-        self._reply_lock = fork.Lock()
+        self._reply_lock = threading.Lock()
         self._numbers = count()
         self._pending: dict[int, Future[None]] = {}
-        self._workers = [fork.Process(target=self._serve, args=(os.getpid(),)) for _ in range(_PROCESSES)]
-        for worker in self._workers:
-            worker.start()
+        self._worker = fork.Process(target=self._serve, args=(os.getpid(),))
+        self._worker.start()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -53,7 +52,7 @@ class Uploader:
 
     def _listen(self) -> None:
         replies = self._replies[0]
-        while wait([replies, *(worker.sentinel for worker in self._workers)]) == [replies]:
+        while wait([replies, self._worker.sentinel]) == [replies]:
             number, problem = replies.recv()
             writing = self._pending.pop(number)
             writing.set_exception(Failure(problem)) if problem else writing.set_result(None)
@@ -64,16 +63,14 @@ class Uploader:
         if self.width:
             self._orders.cancel_join_thread()
             self._orders.close()
-            for worker in self._workers:
-                worker.kill()
+            self._worker.kill()
             self._listener.join()
-            for worker in self._workers:
-                worker.join()
+            self._worker.join()
 
     def _serve(self, parent: int) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):  # the parent decides when to stop
             signal.signal(number, signal.SIG_IGN)
-        for _ in range(_THREADS_EACH):
+        for _ in range(_THREADS):
             threading.Thread(target=self._upload, daemon=True).start()
         wait_for_orphaning(parent)
         os._exit(0)
@@ -91,4 +88,4 @@ class Uploader:
 
 
 def _died() -> Failure:
-    return Failure("A process that uploads pages died, perhaps for lack of memory. Run the same command again.")
+    return Failure("The process that uploads pages died, perhaps for lack of memory. Run the same command again.")
