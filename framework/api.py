@@ -26,7 +26,7 @@ from .output import exclusive
 from .page import MAX_PAGE_BYTES, Page
 from .site import Rule, Site
 from .sitefiles.toml import load_site
-from .urls import folder_of, normalise_url, origin_of, page_guid, resolve_url
+from .urls import folder_of, normalise_url, origin_of, page_guid, resolve_url, without_paging
 from .wording import counted, number
 
 __all__ = [
@@ -78,4 +78,5 @@ __all__ = [
     "read_dates",
     "resolve_url",
     "suggest",
+    "without_paging",
 ]

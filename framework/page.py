@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
-from .urls import normalise_url, origin_of, resolve_url
+from .urls import normalise_url, origin_of, resolve_url, without_paging
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
@@ -16,11 +16,6 @@ if TYPE_CHECKING:
 
 MAX_PAGE_BYTES = 20 * 2**20
 
-_PAGING = re.compile(
-    r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
-      | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
-                 | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
-)
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
 _PRINT_VIEW = re.compile(r"(?i)\W*\b(?:print(?:able)? (?:view|version)|druckansicht)\b[)\]]?")
@@ -86,7 +81,7 @@ class Page:
     @cached_property
     def declared_thread(self) -> str | None:
         """The canonical URL without its scheme and paging, if the page gives a useful one."""
-        place = _without_paging(self.canonical_url or "")
+        place = without_paging(self.canonical_url or "")
         # Some sites name their home page as the canonical URL of every page.
         return place if "/" in place else None
 
@@ -97,7 +92,7 @@ class Page:
             return self.declared_thread
         headings = (self.dom.select_one("title"), self.dom.select_one("h1"))
         title = " ".join(word for heading in headings if heading for word in heading.text.split())
-        return _PAGE_NUMBER.sub("", _PRINT_VIEW.sub("", title)) or _without_paging(self.url)
+        return _PAGE_NUMBER.sub("", _PRINT_VIEW.sub("", title)) or without_paging(self.url)
 
     @property
     def _head(self) -> Node:
@@ -119,7 +114,3 @@ def _encoding_named(label: str | None) -> str | None:
 def _host_of(origin: str) -> str:
     url = normalise_url(resolve_url("http://unknown/", origin) or "")
     return origin_of(url).partition("://")[2].removeprefix("www.")
-
-
-def _without_paging(url: str) -> str:
-    return _PAGING.sub("", url).partition("://")[2].removeprefix("www.").rstrip("/?&")

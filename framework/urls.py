@@ -19,6 +19,11 @@ _STORY_SCRIPT = re.compile(r"/(?:article|comments|modules|story)\.(?:pl|php)$")
 _STORY_ID = re.compile(r"sid=[\d/]{1,20}$")
 _PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_PAGING = re.compile(
+    r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
+      | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
+                 | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
+)
 _USERINFO = re.compile(r"^(\w+://)[^/]*@")
 
 
@@ -84,3 +89,8 @@ def folder_of(url: str) -> str:
 
 def page_guid(url: str) -> str:
     return str(uuid.uuid5(uuid.NAMESPACE_URL, url))
+
+
+def without_paging(url: str) -> str:
+    """What the URLs of all pages of one thread share."""
+    return _PAGING.sub("", url).partition("://")[2].removeprefix("www.").rstrip("/?&")

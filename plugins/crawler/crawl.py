@@ -94,7 +94,8 @@ class _Run:
                 for url in list(frontier.memo.cookie_pages):
                     await visitor.is_alive(url)  # for its cookies
                 await self._keep_visiting(visitor)
-                await self._ledger.settle_held()
+                while await self._ledger.settle_held():  # walls leave room under a limit
+                    await self._keep_visiting(visitor)
                 await self._confirm_gone(visitor)
         except TimeoutError:
             self._limit = f"reached the limit of {site.max_time:g} s (--max-time); the same command resumes it"
@@ -102,7 +103,6 @@ class _Run:
             for visit in self._visits:
                 visit.cancel()
             await asyncio.gather(*self._visits, return_exceptions=True)
-        await self._ledger.settle_held()  # if time ran out
 
     async def _keep_visiting(self, visitor: Visitor) -> None:
         ledger, frontier, visits = self._ledger, self._frontier, self._visits
@@ -124,16 +124,18 @@ class _Run:
 
     async def _confirm_gone(self, visitor: Visitor) -> None:
         """Pages are taken out only if one that this round stored is still there: all of a site can turn to 404."""
-        if self._ledger.gone() and (control := next(self._frontier.entries(), None)):
+        departures = self._ledger.departures()
+        if departures.urls and (control := next(self._frontier.entries(), None)):
             if not await visitor.is_alive(control.url):
                 self._frontier.queue_again([State.DEAD])
                 self._frontier.commit()
                 raise Halt(f"{control.url} was there and now is not, so the site seems to be down")
-            self._ledger.doubt_mass_deaths()
-            self._gone = self._ledger.gone()
+            departures.doubt_mass_deaths()
+            self._gone = departures.urls
 
     def _has_room(self) -> bool:
-        return len(self._visits) < min(self._width, self._ledger.pages_left)
+        pages_left = (self._site.max_pages or sys.maxsize) - self._ledger.pages
+        return len(self._visits) < min(self._width, pages_left)
 
     def _deepest(self) -> int:
         """Seeds go first, since they can move the scope. Under a depth limit, each level waits for the last."""

@@ -11,6 +11,8 @@ from msgspec import Struct, field
 
 from crawl_and_count import Entry, Outcome, Reason
 
+from .walls import Walls
+
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -62,6 +64,7 @@ class Frontier:
     def __init__(self, state: Path) -> None:
         self._db = sqlite3.connect(state / "frontier.sqlite")
         self._db.executescript(_SCHEMA)
+        self.walls = Walls(self._db)
         saved = self._db.execute("SELECT json FROM memo").fetchone()
         self.memo = msgspec.json.decode(saved[0], type=Memo) if saved else Memo()
         self.queued = self._count_queued()
@@ -71,6 +74,10 @@ class Frontier:
 
     def commit(self) -> None:
         self._db.commit()
+
+    def free_disk_space(self) -> None:
+        self.commit()
+        self._db.execute("VACUUM")
 
     def save_memo(self) -> None:
         self._db.execute("REPLACE INTO memo VALUES (1, ?)", (msgspec.json.encode(self.memo),))
@@ -82,6 +89,7 @@ class Frontier:
     def clear(self) -> None:
         self._db.execute("DELETE FROM urls")
         self._db.execute("DELETE FROM refused")
+        self.walls.clear()
         self.queued = 0
 
     def queue_again(self, states: Iterable[State] = (), urls: Iterable[str] = ()) -> None:
@@ -123,6 +131,10 @@ class Frontier:
             "UPDATE urls SET state = ?, detail = ?, size = ? WHERE url = ? AND state != 'stored'",
             (state, detail, size, url),
         )
+
+    def revise(self, url: str, state: State, detail: str) -> None:
+        """Unlike `settle`, this changes a stored page too."""
+        self._db.execute("UPDATE urls SET state = ?, detail = ? WHERE url = ?", (state, detail, url))
 
     def look_up(self, url: str) -> tuple[State, str, str | None] | None:
         """A URL's state, the detail, and the page that led to it."""

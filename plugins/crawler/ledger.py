@@ -5,8 +5,6 @@ a run, the next one finds either a finished page or a queued URL.
 """
 
 import asyncio
-import sys
-from collections import Counter
 from collections.abc import Sequence
 from time import monotonic
 
@@ -16,15 +14,10 @@ from crawl_and_count import Coverage, Entry, Page, Workspace, page_guid
 
 from ..uploads import Uploader
 from . import walls
+from .departures import Departures
 from .frontier import Frontier, Job, Memo, State
 
 _CHECKPOINT_SECONDS = 10
-_FEWEST_MASS_DEATHS = 10
-_MASS_DEATH_SHARE = 0.8
-_MASS_DEATH = (
-    "is gone like nearly every stored page, which looks like a fault of the site, so its copy is kept; "
-    "if they are gone for good, crawl into a new --out"
-)
 _SCOPE_SETTINGS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "max_depth")
 
 
@@ -35,7 +28,6 @@ class Ledger:
         self._uploader = uploader
         self._present = dict(self._archive.store.list("pages/"))  # with their sizes
         self._lost = {guid for guid, entry in self._archive.entries.items() if entry.file not in self._present}
-        self._walls = walls.Walls()
         self._saved_at = -float("inf")
         self._unsaved = 0
         self.pages = self.size = 0  # of the round
@@ -67,14 +59,10 @@ class Ledger:
         frontier.add([Job(entry.url, max(entry.depth, 1)) for entry in known])
         frontier.save_memo()
 
-    @property
-    def pages_left(self) -> int:
-        return (self._site.max_pages or sys.maxsize) - self.pages - len(self._walls.held)
-
     def reached_limit(self) -> str | None:
-        if self.pages_left <= 0:
+        if self._site.max_pages and self.pages >= self._site.max_pages:
             return f"reached the limit of {self._site.max_pages:,} pages (--max-pages)"
-        if self._site.max_bytes and self.size + sum(held.size for held in self._walls.held) >= self._site.max_bytes:
+        if self._site.max_bytes and self.size >= self._site.max_bytes:
             return f"reached the limit of {self._site.max_bytes:,} bytes (--max-bytes)"
         return None
 
@@ -95,42 +83,63 @@ class Ledger:
             self._archive.cache.add(entry.digest, body)
         return Page(entry.url, body, entry.charset)
 
-    async def keep(self, arrival: walls.Arrival) -> None:
-        old = self.stored_entry(arrival.entry.guid)
-        if not (old and self._walls.hold_if_shrunk(arrival, old, self._present[old.file])):
-            await self._store(*arrival)
-        elif self._walls.is_crowded:
-            await self._settle_oldest_held()
-
-    async def settle_held(self) -> None:
-        """Until then they count as in flight, so the next run fetches them again."""
-        while self._walls.held:
-            await self._settle_oldest_held()
-
-    async def _settle_oldest_held(self) -> None:
-        if self._walls.is_wall(arrival := self._walls.held.popleft()):
-            self._frontier.settle(arrival.entry.url, State.FAILED, walls.PROBLEM)
-        else:
-            await self._store(*arrival)
-
-    async def _store(self, entry: Entry, body: bytes | None, size: int) -> None:
-        if body is not None and (writing := self._uploader.write(entry.file, body)):
-            await asyncio.wrap_future(writing)
-            self._archive.cache.add(entry.digest, body)
-        known = self._frontier.look_up(entry.url)
-        if known and known[0] is State.STORED:  # two redirects led here at once
+    async def keep(self, entry: Entry, body: bytes | None, size: int) -> None:
+        """Write the body, unless the stored one still holds, and mark the page as done."""
+        old = self.stored_entry(entry.guid)
+        if body is not None and old and walls.has_shrunk(size, self._present[old.file]):
+            if not self._is_done(entry):
+                self._frontier.walls.hold(entry, body, old)
+                self._count_as_done(old, size)
+            return
+        if body is not None:
+            await self._write(entry, body)
+        if self._is_done(entry):
             return
         self._archive.entries[entry.guid] = entry
         self._lost.discard(entry.guid)
-        self.pages += 1
         self.pages_in_this_run += 1
-        self.size += size
         self._unsaved += 1
         # Each checkpoint writes the whole manifest, so they get rarer as it grows.
         is_due = monotonic() - self._saved_at > _CHECKPOINT_SECONDS and self._unsaved * 10 >= self.pages
         if is_due or self.pages_in_this_run == 1:
             self.checkpoint()
+        self._count_as_done(entry, size)
+
+    async def _write(self, entry: Entry, body: bytes) -> None:
+        if writing := self._uploader.write(entry.file, body):
+            await asyncio.wrap_future(writing)
+            self._archive.cache.add(entry.digest, body)
+
+    def _is_done(self, entry: Entry) -> bool:
+        """Two redirects can lead to one page at once."""
+        known = self._frontier.look_up(entry.url)
+        return known is not None and known[0] is State.STORED
+
+    def _count_as_done(self, entry: Entry, size: int) -> None:
         self._frontier.settle(entry.url, State.STORED, msgspec.json.encode(entry).decode(), size)
+        self.pages += 1
+        self.size += size
+
+    async def settle_held(self) -> bool:
+        """Store the pages that have shrunk, except for walls. False if none was held."""
+        frontier, width = self._frontier, max(self._uploader.width, 1)
+        if not frontier.walls.held(1):
+            return False
+        wall_digests = frontier.walls.digests()
+        while batch := frontier.walls.held(width):
+            await asyncio.gather(*(self._write(*held) for held in batch if held[0].digest not in wall_digests))
+            for entry, _ in batch:
+                frontier.walls.release(entry.url)
+                if entry.digest in wall_digests:
+                    frontier.revise(entry.url, State.FAILED, walls.PROBLEM)
+                else:
+                    frontier.revise(entry.url, State.STORED, msgspec.json.encode(entry).decode())
+                    self._archive.entries[entry.guid] = entry
+                    self.pages_in_this_run += 1
+            frontier.commit()
+        frontier.free_disk_space()
+        self.pages, self.size = frontier.stored()
+        return True
 
     def checkpoint(self) -> None:
         ended = "the crawl was stopped before its end; the same command resumes it"
@@ -142,9 +151,10 @@ class Ledger:
         self._saved_at, self._unsaved = monotonic(), 0
 
     def end(self, why: str | None, gone: Sequence[str] = (), cut_short: bool = False) -> None:
-        """Write the manifest. `why` is None if nothing is left to fetch."""
+        """Write the manifest, without the URLs that are `gone`. `why` is None if nothing is left to fetch."""
         frontier, archive = self._frontier, self._archive
-        for guid in gone:
+        removed = list(map(self.guid_for, gone))
+        for guid in removed:
             archive.entries.pop(guid, None)
         if not why:
             self._forget_lost_pages()
@@ -158,7 +168,7 @@ class Ledger:
         )
         archive.save()
         # After the manifest, which must never list a missing file.
-        for file in self._present.keys() & map(Entry.file_of, gone):
+        for file in self._present.keys() & map(Entry.file_of, removed):
             archive.store.delete(file)
         frontier.memo.finished = not why
         frontier.save_memo()
@@ -170,33 +180,7 @@ class Ledger:
                 del self._archive.entries[guid]
                 self._frontier.settle(entry.url, State.FAILED, "its file is lost, and it cannot be fetched again")
 
-    def doubt_mass_deaths(self) -> None:
-        """Broken permalinks leave the home page up and turn the rest to 404. Those pages keep their copies."""
-        dead = [url for url, _ in self._frontier.details(State.DEAD) if self.stored_entry(self.guid_for(url))]
-        crawled = sum(not entry.imported and entry.file in self._present for entry in self._archive.entries.values())
-        if len(dead) >= _FEWEST_MASS_DEATHS and len(dead) > _MASS_DEATH_SHARE * crawled:
-            for url in dead:
-                self._frontier.settle(url, State.FAILED, _MASS_DEATH)
-
-    def gone(self) -> list[str]:
-        """The GUIDs of stored pages that are dead, or have moved.
-
-        Many that lead to one page, such as a login, have not moved.
-        """
-        redirects = dict(self._frontier.details(State.MOVED))
-        ends = {url: _end_of(url, redirects) for url in redirects if self.stored_entry(self.guid_for(url))}
-        arrivals = Counter(ends.values())
-        gone = [url for url, _ in self._frontier.details(State.DEAD)]
-        for url, end in ends.items():
-            known = self._frontier.look_up(end)
-            if arrivals[end] == 1 and known and known[0] in (State.STORED, State.DEAD):
-                gone.append(url)
-        return [guid for guid in map(self.guid_for, gone) if guid in self._archive.entries]
-
-
-def _end_of(url: str, redirects: dict[str, str]) -> str:
-    passed = set()
-    while url in redirects and url not in passed:
-        passed.add(url)
-        url = redirects[url]
-    return url
+    def departures(self) -> Departures:
+        crawled = (entry for entry in self._archive.entries.values() if not entry.imported)
+        known = {entry.url for entry in crawled if entry.file in self._present or entry.guid in self._lost}
+        return Departures(self._frontier, known)

@@ -19,7 +19,6 @@ from .scope import OTHER_HOST, Scope
 from .sitemaps import MAX_SITEMAP_BYTES
 from .statuses import REDIRECTS, REFUSALS, SUCCESSES
 from .transport import Reply
-from .walls import Arrival
 
 _MOST_REDIRECTS = 20
 _MOST_COOKIE_PAGES = 5
@@ -167,7 +166,7 @@ class Visitor:
     async def _keep(self, job: Job, entry: Entry, page: Page, reply: Reply, is_new: bool) -> None:
         self.discovery.follow_page(page, job, reply, entry.nofollow)
         del page.dom  # an upload can take a while, and the tree is the larger part
-        await self.ledger.keep(Arrival(entry, page.body if is_new else None, len(page.body)))
+        await self.ledger.keep(entry, page.body if is_new else None, len(page.body))
 
 
 def _validators(entry: Entry | None) -> dict[str, str]:

@@ -1,42 +1,60 @@
-"""Tells a login or maintenance page that is served with a 200 from the pages that it stands in for."""
+"""Tells a login or maintenance page that is served with a 200 from the pages that it stands in for.
 
-from collections import deque
-from typing import NamedTuple
+A wall shows only at its third URL, so a page that has shrunk is held here until the round's end.
+"""
 
-from crawl_and_count import Entry
+import sqlite3
 
-PROBLEM = "now gives the same shorter page as several other URLs, such as a login; the stored copy is kept"
-_FEWEST_ALIKE = 3
+import msgspec
+
+from crawl_and_count import Entry, without_paging
+
+PROBLEM = (
+    "now gives the same shorter page as several other URLs, such as a login, so its copy is kept; "
+    "if that page is right, crawl into a new --out"
+)
+_FEWEST_THREADS = 3
 _SHORTER = 0.9
-_MOST_HELD = 8
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS shrunk (url TEXT PRIMARY KEY, thread TEXT, digest TEXT, old_digest TEXT);
+CREATE TABLE IF NOT EXISTS held (url TEXT PRIMARY KEY, entry BLOB, body BLOB);
+"""
 
 
-class Arrival(NamedTuple):
-    entry: Entry
-    body: bytes | None  # None if the stored one still holds
-    size: int
+def has_shrunk(size: int, old_size: int) -> bool:
+    return size < _SHORTER * old_size
 
 
 class Walls:
-    """A wall shows only at its third URL, so a page that has shrunk is held back until more have come."""
+    """It shares the frontier's database, and so its transactions."""
 
-    def __init__(self) -> None:
-        self.held = deque[Arrival]()
-        self._alike: dict[int, tuple[int, int | None]] = {}  # by new digest: how many, and the old one they share
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        db.executescript(_SCHEMA)
 
-    @property
-    def is_crowded(self) -> bool:
-        return len(self.held) > _MOST_HELD
+    def clear(self) -> None:
+        self._db.execute("DELETE FROM shrunk")
+        self._db.execute("DELETE FROM held")
 
-    def hold_if_shrunk(self, arrival: Arrival, old: Entry, old_size: int) -> bool:
-        """Call it for each page that is refreshed."""
-        count, shared = self._alike.get(hash(arrival.entry.digest), (0, hash(old.digest)))
-        self._alike[hash(arrival.entry.digest)] = count + 1, shared if shared == hash(old.digest) else None
-        if has_shrunk := arrival.size < _SHORTER * old_size:
-            self.held.append(arrival)
-        return has_shrunk
+    def hold(self, entry: Entry, body: bytes, old: Entry) -> None:
+        url = entry.url
+        self._db.execute(
+            "REPLACE INTO shrunk VALUES (?, ?, ?, ?)", (url, without_paging(url), entry.digest, old.digest)
+        )
+        self._db.execute("REPLACE INTO held VALUES (?, ?, ?)", (url, msgspec.json.encode(entry), body))
 
-    def is_wall(self, arrival: Arrival) -> bool:
-        """Copies of one page change together, and are no wall."""
-        count, shared = self._alike[hash(arrival.entry.digest)]
-        return count >= _FEWEST_ALIKE and shared is None
+    def held(self, most: int) -> list[tuple[Entry, bytes]]:
+        rows = self._db.execute("SELECT entry, body FROM held LIMIT ?", (most,))
+        return [(msgspec.json.decode(entry, type=Entry), body) for entry, body in rows]
+
+    def release(self, url: str) -> None:
+        self._db.execute("DELETE FROM held WHERE url = ?", (url,))
+
+    def digests(self) -> set[str]:
+        """Those of the walls. Copies of one page change together, as do the pages of one thread, and are none."""
+        rows = self._db.execute(
+            "SELECT digest FROM shrunk GROUP BY digest "
+            "HAVING count(DISTINCT thread) >= ? AND count(DISTINCT old_digest) > 1",
+            (_FEWEST_THREADS,),
+        )
+        return {digest for (digest,) in rows}

@@ -94,11 +94,22 @@ def test_a_page_that_moved_twice_is_stored_once(cli, site):
     assert cli.counts() == {"Moved": 1}
 
 
-def test_broken_permalinks_behind_a_working_home_page_lose_nothing(cli, site):
+@pytest.mark.parametrize("moves", [{}, {f"/{number}": redirect(f"/{number}/", 301) for number in range(12)}])
+def test_broken_permalinks_behind_a_working_home_page_lose_nothing(cli, site, moves):
     expected = site.blog(12)
     cli.crawl(site.url)
-    site.pages = {"/": site.pages["/"]}
+    site.pages = {"/": site.pages["/"]} | moves
     assert "new --out" in cli.crawl(site.url, code=3)
+    assert cli.counts() == expected
+
+
+def test_broken_permalinks_lose_nothing_under_a_depth_limit(cli, site):
+    expected = site.blog(12)
+    site.pages["/0"] = page("Reader 0", links=[f"/deep{number}" for number in range(12)])
+    site.otherwise = page()
+    cli.crawl(site.url)
+    site.pages, site.otherwise = {"/": site.pages["/"]}, None
+    cli.crawl(site.url, "--max-depth", "1", code=3)
     assert cli.counts() == expected
 
 
@@ -123,6 +134,47 @@ def test_pages_that_each_get_shorter_are_refreshed_within_the_page_limit(cli, si
     assert sum(b"Spam" in file.read_bytes() for file in (cli.out / "pages").iterdir()) == 15
     cli.crawl(site.url)
     assert cli.counts() == expected
+
+
+def test_a_login_page_is_told_from_many_pages_that_shrink_around_it_on_s3(cli, site, bucket):
+    expected = site.blog(50)
+    site.pages = {path: html + "<p>An old theme's footer" * 50 for path, html in site.pages.items()}
+    cli.crawl(site.url, "--store", bucket.url)
+    site.blog(50)
+    site.pages |= dict.fromkeys(["/0", "/24", "/49"], "<p>Please log in") | {"/1": page("Reader 1", "New")}
+    cli.crawl(site.url, "--store", bucket.url, code=3)
+    assert cli.counts() == expected | {"New": 1}
+
+
+def test_a_login_page_is_recognised_across_interrupted_runs(cli, site):
+    expected = site.blog(4)
+    cli.crawl(site.url)
+    site.pages |= dict.fromkeys(["/0", "/1", "/3"], "<p>Please log in")
+    healthy, site.pages["/2"] = site.pages["/2"], Answer(status=503, headers={"Retry-After": "3"})
+    cli.crawl(site.url, "--concurrency", "1", "--max-time", "2")
+    assert cli.counts() == expected
+    site.pages["/2"] = healthy
+    assert "such as a login" in cli.crawl(site.url, code=3)
+    assert cli.counts() == expected
+
+
+def test_a_login_page_does_not_stop_refreshes_under_a_page_limit(cli, site):
+    site.blog(20)
+    cli.crawl(site.url, "--max-pages", "10")
+    site.pages |= dict.fromkeys(["/1", "/2", "/3"], "<p>Please log in")
+    cli.crawl(site.url, "--max-pages", "10", code=3)
+    site.pages["/7"] = page("Reader 7", "New")
+    cli.crawl(site.url, "--max-pages", "10", code=3)
+    assert {"Reader 1", "New"} <= set(cli.counts())
+
+
+def test_the_pages_of_a_thread_that_shrinks_to_one_are_refreshed(cli, site):
+    paths = ["/p", "/p/comment-page-2", "/p/comment-page-3"]
+    site.pages = {"/": page(links=paths)} | {path: page("Ann", f"Spam {path}") for path in paths}
+    cli.crawl(site.url)
+    site.pages |= dict.fromkeys(paths, page("Ann"))
+    cli.crawl(site.url)
+    assert cli.counts() == {"Ann": 1}
 
 
 def test_copies_that_all_get_shorter_are_refreshed(cli, site):
