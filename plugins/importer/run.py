@@ -11,6 +11,7 @@ from crawl_and_count import (
     Entry,
     Failure,
     Outcome,
+    Reason,
     UsageError,
     Workspace,
     counted,
@@ -36,12 +37,11 @@ def import_paths(workspace: Workspace) -> None:
     report = Coverage(started=Coverage.now(), ended=_ENDED)
     added = known = 0
     writes = deque[Future[None]]()
-    old_failures = _failures_of_imports(archive.coverage)
+    unmended = {name for reason in _failures(archive.coverage) for name in reason.examples}
     with closing(Uploader(archive.store)) as uploader:
         for file, found in _read(workspace):
             name = _without_secrets(found.name if isinstance(found, Missed) else found.url)
-            for tried_again in (file, name):
-                old_failures.pop(tried_again, None)
+            unmended -= {file, name}
             if isinstance(found, Missed):
                 report.add(found.outcome, found.reason, name)
             elif not (entry := _entry_for(found, workspace)):
@@ -70,8 +70,7 @@ def import_paths(workspace: Workspace) -> None:
     )
     if added:
         _tell_of_another_host(workspace)
-        for name, reason in old_failures.items():
-            report.add(Outcome.FAILED, reason, name)
+    _forget_failures(archive.coverage, but=unmended)
     _merge_coverage(archive.coverage, report, is_news=added > 0)
 
 
@@ -100,10 +99,17 @@ def _without_secrets(name: str) -> str:
     return normalise_url(name)[:2000] if "://" in name else name
 
 
-def _failures_of_imports(coverage: Coverage) -> dict[str, str]:
-    """Their reasons, by file or URL. Those pages stay missing until they are imported again."""
-    reasons = coverage.reasons if coverage.ended == _ENDED else []
-    return {name: each.reason for each in reasons if each.outcome is Outcome.FAILED for name in each.examples}
+def _failures(coverage: Coverage) -> list[Reason]:
+    return [reason for reason in coverage.reasons if reason.outcome is Outcome.FAILED]
+
+
+def _forget_failures(coverage: Coverage, but: set[str]) -> None:
+    """What was tried again is now stored, or stands in the new report."""
+    for reason in _failures(coverage):
+        left = [name for name in reason.examples if name in but]
+        reason.count, reason.examples = reason.count - len(reason.examples) + len(left), left
+        if not left:
+            coverage.reasons.remove(reason)
 
 
 def _entry_for(found: Found, workspace: Workspace) -> Entry | None:
@@ -119,9 +125,8 @@ def _entry_for(found: Found, workspace: Workspace) -> Entry | None:
 
 
 def _merge_coverage(coverage: Coverage, report: Coverage, is_news: bool) -> None:
-    """The account of a crawl stays. That of an earlier import gives way to one that changed something."""
+    """The account of a crawl stays. That of an earlier import, but for its failures, gives way to a newer one."""
     if not coverage.started or (coverage.ended == _ENDED and is_news):
         coverage.started, coverage.finished, coverage.ended = report.started, Coverage.now(), report.ended
-        coverage.reasons = report.reasons
-    else:
-        coverage.reasons += [reason for reason in report.reasons if reason not in coverage.reasons]
+        coverage.reasons = _failures(coverage)
+    coverage.reasons += [reason for reason in report.reasons if reason not in coverage.reasons]

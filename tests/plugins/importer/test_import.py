@@ -135,5 +135,16 @@ def test_a_warc_record_of_the_wrong_length_is_reported_until_it_is_imported_whol
     assert urls(cli) == [SITE + "Ann", SITE + "Bob", SITE + "Cy"]
 
 
+def test_a_mended_warc_clears_its_failure_from_a_crawled_store(cli, site):
+    site.blog(1)
+    cli.crawl(site.url)
+    whole = warc(False, (site.url + "old", "200 OK", {"Content-Type": "text/html"}, page("Bob").encode()))
+    good = cli.write("good.html", page("Cy"))
+    cli("import", site.url, good, cli.write("a.warc", whole[:-40]), "--out", cli.out, code=3)
+    cli("import", site.url, cli.write("a.warc", whole), "--out", cli.out)
+    cli("count", site.url, "--out", cli.out)
+    assert set(cli.counts()) == {"Reader 0", "Bob", "Cy"}
+
+
 def test_pages_of_another_host_are_pointed_out(cli):
     assert "from old.test, not blog.test" in cli("import", SITE, cli.write("a.html", stamped("old.test/a", "Ann")))
