@@ -4,7 +4,6 @@ import datetime
 import re
 import signal
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import lru_cache
 from typing import NoReturn, cast
 
@@ -88,8 +87,12 @@ def _checked(found: Iterable[Hit | Note]) -> tuple[list[Hit], list[str]]:
 
 
 @lru_cache(maxsize=50_000)
-def _checked_date(date: object) -> str:
-    with suppress(ValueError):
-        if _DATE.fullmatch(text := str(date)) and datetime.date.fromisoformat(f"{text}-01-01"[:10]):
-            return text
-    raise Failure(f"a hit's date must be a real one, as YYYY-MM-DD, not {date!r}")
+def _checked_date(date: object) -> str | None:
+    """None for one that no calendar has, such as a database's 0000-00-00."""
+    if not _DATE.fullmatch(text := str(date)):
+        raise Failure(f"a hit's date must be YYYY-MM-DD, not {date!r}")
+    try:
+        datetime.date.fromisoformat(f"{text}-01-01"[:10])
+    except ValueError:
+        return None
+    return text

@@ -68,18 +68,18 @@ def number_in(written_id: str) -> str:
     return number if number.isdigit() else written_id
 
 
-def site_scope(page: Page, written_ids: Iterable[str | None]) -> str:
-    """The start of identities that are unique on their host, the same whichever rule finds the comments.
+def site_scopes(page: Page, written_ids: Iterable[str | None]) -> list[str]:
+    """For each id the start of an identity that is unique on its host, the same whichever rule finds the comment.
 
-    A host's blog and its forum each number from 1, and only the blog's ids say "comment".
+    A host's blog and its forum each number from 1. Blogs write `comment-12`, and forums `post12` or `elComment_12`.
     """
-    is_blog = "comment" in next(filter(None, written_ids), "").lower()
-    return _short_digest(f"{page.host} {is_blog}")
+    blog, forum = _scopes_of(page.host)
+    return [blog if written and "comment" in written else forum for written in written_ids]
 
 
 @lru_cache(maxsize=100)
-def _short_digest(text: str) -> str:
-    return digest(text)[:8]
+def _scopes_of(host: str) -> tuple[str, str]:
+    return digest(f"{host} blog")[:8], digest(f"{host} forum")[:8]
 
 
 def thread_scope(page: Page) -> str:

@@ -120,10 +120,14 @@ def test_one_comment_under_two_spellings_counts_once():
     assert sum(count("comment-authors", comment("Bob", 7), comment("BOB", 7), comment("bob", 7)).values()) == 1
 
 
-@pytest.mark.parametrize("date", ["2020-13-05", "2021-02-29", "5 March", "0000"])
-def test_a_date_that_cannot_be_blames_the_extractor(date):
-    with pytest.raises(Failure, match="must be a real one"):
-        count(lambda _: [Hit("a", date=date)], "<p>")
+@pytest.mark.parametrize("date", ["2020-13-05", "2021-02-29", "0000-00-00", "0000"])
+def test_a_date_that_cannot_be_leaves_its_hit_undated(date):
+    assert [(row.count, row.first) for row in rows(lambda _: [Hit("a", date=date)], "<p>")] == [(1, "")]
+
+
+def test_a_date_in_another_format_blames_the_extractor():
+    with pytest.raises(Failure, match="must be YYYY-MM-DD"):
+        count(lambda _: [Hit("a", date="5 March")], "<p>")
 
 
 def test_a_hit_that_is_returned_bare_gets_advice():

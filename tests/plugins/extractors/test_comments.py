@@ -166,6 +166,20 @@ def test_a_comment_counts_once_whichever_rule_finds_it_and_a_forums_post_apart()
     assert count("comment-authors", *markups, thread(MARKUPS["mybb"], posts=POSTS[:1])) == {"Ann Lee": 2}
 
 
+def test_a_comments_identity_does_not_depend_on_its_neighbours():
+    pinned = '<li class="comment" id="pinned"><cite class="fn">Cy</cite></li>'
+    assert count("comment-authors", comment("Ann", 4101), pinned + comment("Ann", 4101)) == {"Ann": 1, "Cy": 1}
+    post = '<div class="Item{0}" id="{0}_12"><span class="Author"><a class="Username">{0}</a></span></div>'.format
+    pages = post("Discussion") + post("Comment"), post("Comment")
+    assert count("comment-authors", *pages) == {"Discussion": 1, "Comment": 1}
+
+
+def test_a_stated_date_wins_where_only_a_later_comment_has_one():
+    item = '<li class="comment" id="comment-{0}"><b class="fn">{0}</b><p class="comment-meta">{1}</li>'.format
+    page = item(1, "March 3, 2014") + item(2, 'edited April 9, 2020 <time datetime="2014-03-04"></time>')
+    assert [row.first for row in rows("comment-authors", page)] == ["2014-03-03", "2014-03-04"]
+
+
 def test_a_title_that_a_comment_cites_is_not_its_author():
     text = '<div class="content"><p><cite>Moby Dick</cite> is long.</p></div>'
     assert count("comment-authors", thread(MARKUPS["drupal 9"], posts=[("Ann", 4101, text)])) == {"Ann": 1}

@@ -2,7 +2,7 @@
 
 from crawl_and_count import Hit, Page, read_dates
 
-from ..comment import Comments, identify_by_content, is_site_wide, number_in, site_scope
+from ..comment import Comments, identify_by_content, is_site_wide, number_in, site_scopes
 from . import clues
 from .blocks import Block, Slot, read_blocks
 from .likeness import BEST_LIKENESS, judge
@@ -35,8 +35,8 @@ def _comments(page: Page, blocks: list[Block], slots: list[Slot]) -> Comments:
     ids = [block.id for block in blocks]
     if len(set(ids)) * 2 <= len(ids):  # they name something else
         ids = [None] * len(ids)
-    scope, dates = site_scope(page, ids), read_dates([block.when for block in blocks])
-    identities = [scope + number_in(id) if id and is_site_wide(id) else None for id in ids]
+    scoped, dates = zip(site_scopes(page, ids), ids, strict=True), read_dates([block.when for block in blocks])
+    identities = [scope + number_in(id) if id and is_site_wide(id) else None for scope, id in scoped]
     hits = [
         Hit(block.name(slots), identity, date=date, anchor=id, rule=RULE)
         for block, identity, id, date in zip(blocks, identities, ids, dates, strict=True)

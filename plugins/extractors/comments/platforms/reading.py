@@ -15,7 +15,7 @@ from ..comment import (
     elements,
     identify_by_content,
     is_site_wide,
-    site_scope,
+    site_scopes,
     thread_scope,
     words_digest,
 )
@@ -31,7 +31,7 @@ def read_items(page: Page, rule: str, platform: Platform, items: Items) -> Comme
     parts: list[Sequence[Element]] = (
         [(item, *_rest(item)) for item in items.elements] if platform.siblings else [*zip(items.elements)]
     )
-    dates = _dates([each[-1] for each in parts] if platform.siblings else items.elements, platform)
+    dates = _dates(page, [each[-1] for each in parts] if platform.siblings else items.elements, platform)
     if not any(dates):  # some themes print the date with the name
         dates = read_dates([byline.text if byline else "" for byline in bylines])
     anchors = items.written_ids if platform.id_from in ("id", "name") else [None] * len(names)
@@ -80,12 +80,13 @@ def _rest(item: Element) -> Iterator[Element]:
     return islice(takewhile(lambda sibling: sibling.tag != item.tag, elements(item.next_siblings)), 4)
 
 
-def _dates(items: list[Element], platform: Platform) -> list[str | None]:
+def _dates(page: Page, items: list[Element], platform: Platform) -> list[str | None]:
     """One template printed them all, so the rest are first read in the way that suits the first."""
     if first := items[0].select_one(platform.any_date):
         selector = next(filter(first.matches, platform.date))
         found = [when for item in items if (when := item.select_one(selector)) is not None]
-        texts = [when.text for when in found] if date_text(first) == first.text else list(map(date_text, found))
+        is_plain = date_text(first) == first.text and not next(page.dom.iter_elements("time"), None)
+        texts = [when.text for when in found] if is_plain else list(map(date_text, found))
         if len(set(found)) == len(items) and all(dates := read_dates(texts)):
             return dates
     members = set(items)
@@ -102,12 +103,13 @@ def _own_date(item: Element, platform: Platform, items: set[Element]) -> str:
 
 def _identities(page: Page, platform: Platform, items: Items) -> list[str | None]:
     """None where the number is missing, or may be no more than a place in its thread."""
-    scope = thread_scope(page) if platform.ids == "thread" else site_scope(page, items.written_ids)
+    numbers = items.numbers
+    scopes = [thread_scope(page)] * len(numbers) if platform.ids == "thread" else site_scopes(page, items.written_ids)
+    identities = [scope + number if number else None for scope, number in zip(scopes, numbers, strict=True)]
     if platform.ids == "unsure":
-        return [scope + number if is_site_wide(number) else None for number in items.numbers]
-    identities = [scope + number if number else None for number in items.numbers]
-    if platform.proof and min(map(len, items.numbers)) < 4 and platform.proof.encode() not in page.body:
-        for place, (item, number) in enumerate(zip(items.elements, items.numbers, strict=True)):
+        return [each if is_site_wide(number) else None for each, number in zip(identities, numbers, strict=True)]
+    if platform.proof and min(map(len, numbers)) < 4 and platform.proof.encode() not in page.body:
+        for place, (item, number) in enumerate(zip(items.elements, numbers, strict=True)):
             if 0 < len(number) < 4:
-                identities[place] = f"{scope}{number} {words_digest((item.select_one('p') or item).text)}"
+                identities[place] = f"{identities[place]} {words_digest((item.select_one('p') or item).text)}"
     return identities
