@@ -47,6 +47,10 @@ class Coverage(Struct, kw_only=True):
         return sum(reason.count for reason in self.reasons if reason.outcome is outcome)
 
     @property
+    def failures(self) -> list[Reason]:
+        return [reason for reason in self.reasons if reason.outcome is Outcome.FAILED]
+
+    @property
     def has_gaps(self) -> bool:
         """Whether pages are missing that the user asked for."""
         return self.cut_short or self.total(Outcome.FAILED) > 0

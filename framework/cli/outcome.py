@@ -19,8 +19,8 @@ def exit_code(coverage: Coverage) -> int:
 def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
     others = [f"{total:,} {outcome}" for outcome in Outcome if (total := coverage.total(outcome))]
     terminal.say(f"Pages: {', '.join([f'{stored:,} stored', *others])}. Ended: {coverage.ended}.")
-    failures = [reason for reason in coverage.reasons if reason.outcome is Outcome.FAILED]
-    for url, cause in islice(((url, each.reason) for each in failures for url in each.examples), _SHOWN_FAILURES):
+    failures = ((url, each.reason) for each in coverage.failures for url in each.examples)
+    for url, cause in islice(failures, _SHOWN_FAILURES):
         terminal.say(f"Failed: {one_line(url, 200)}: {one_line(cause, 500)}")
     for trap in (reason for reason in coverage.reasons if reason.reason.startswith("trap")):
         terminal.say(f"Cut a {trap.reason}, such as {one_line(trap.examples[0], 200)}")

@@ -24,7 +24,7 @@ class Departures:
         arrivals = Counter(ends.values())
         for url, end in ends.items():
             if arrivals[end] == 1:  # many that lead to one page, such as a login, have not moved
-                if (state := self._state_of(end)) is State.DEAD:
+                if (state := frontier.state_of(end)) is State.DEAD:
                     self._dead.append(url)
                 elif state is State.STORED:
                     self._moved.append(url)
@@ -35,15 +35,13 @@ class Departures:
 
     def doubt_mass_deaths(self) -> None:
         """Broken permalinks leave the home page up and turn the rest to 404. Those pages keep their copies."""
-        visited = sum(self._state_of(url) not in (None, State.QUEUED, State.SKIPPED) for url in self._stored)
-        if len(self._dead) >= _FEWEST_MASS_DEATHS and len(self._dead) > _MASS_DEATH_SHARE * visited:
+        if len(self._dead) < _FEWEST_MASS_DEATHS:
+            return
+        visited = sum(self._frontier.state_of(url) not in (None, State.QUEUED, State.SKIPPED) for url in self._stored)
+        if len(self._dead) > _MASS_DEATH_SHARE * visited:
             for url in self._dead:
                 self._frontier.settle(url, State.FAILED, _MASS_DEATH)
             self._dead = []
-
-    def _state_of(self, url: str) -> State | None:
-        known = self._frontier.look_up(url)
-        return known[0] if known else None
 
 
 def _end_of(url: str, redirects: dict[str, str]) -> str:

@@ -141,6 +141,10 @@ class Frontier:
         row = self._db.execute("SELECT state, detail, parent FROM urls WHERE url = ?", (url,)).fetchone()
         return row and (State(row[0]), row[1], row[2])
 
+    def state_of(self, url: str) -> State | None:
+        known = self.look_up(url)
+        return known[0] if known else None
+
     def refusal(self, url: str) -> str | None:
         row = self._db.execute("SELECT reason FROM refused WHERE url = ?", (url,)).fetchone()
         return row and str(row[0])

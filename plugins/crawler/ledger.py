@@ -112,8 +112,7 @@ class Ledger:
 
     def _is_done(self, entry: Entry) -> bool:
         """Two redirects can lead to one page at once."""
-        known = self._frontier.look_up(entry.url)
-        return known is not None and known[0] is State.STORED
+        return self._frontier.state_of(entry.url) is State.STORED
 
     def _count_as_done(self, entry: Entry, size: int) -> None:
         self._frontier.settle(entry.url, State.STORED, msgspec.json.encode(entry).decode(), size)

@@ -87,8 +87,7 @@ class Visitor:
 
     def _may_go_on(self, job: Job, hops: list[tuple[str, State, str]]) -> bool:
         """Whether to follow a redirect now. A page that is stored or queued needs no second visit."""
-        known = self.frontier.look_up(job.url)
-        if known and known[0] in (State.STORED, State.QUEUED, State.READ):
+        if self.frontier.state_of(job.url) in (State.STORED, State.QUEUED, State.READ):
             return False
         self.frontier.claim(job._replace(parent=hops[-1][0]))
         return True

@@ -11,7 +11,6 @@ from crawl_and_count import (
     Entry,
     Failure,
     Outcome,
-    Reason,
     UsageError,
     Workspace,
     counted,
@@ -37,7 +36,7 @@ def import_paths(workspace: Workspace) -> None:
     report = Coverage(started=Coverage.now(), ended=_ENDED)
     added = known = 0
     writes = deque[Future[None]]()
-    unmended = {name for reason in _failures(archive.coverage) for name in reason.examples}
+    unmended = {name for reason in archive.coverage.failures for name in reason.examples}
     with closing(Uploader(archive.store)) as uploader:
         for file, found in _read(workspace):
             name = _without_secrets(found.name if isinstance(found, Missed) else found.url)
@@ -99,13 +98,9 @@ def _without_secrets(name: str) -> str:
     return normalise_url(name)[:2000] if "://" in name else name
 
 
-def _failures(coverage: Coverage) -> list[Reason]:
-    return [reason for reason in coverage.reasons if reason.outcome is Outcome.FAILED]
-
-
 def _forget_failures(coverage: Coverage, but: set[str]) -> None:
     """What was tried again is now stored, or stands in the new report."""
-    for reason in _failures(coverage):
+    for reason in coverage.failures:
         left = [name for name in reason.examples if name in but]
         reason.count, reason.examples = reason.count - len(reason.examples) + len(left), left
         if not left:
@@ -128,5 +123,5 @@ def _merge_coverage(coverage: Coverage, report: Coverage, is_news: bool) -> None
     """The account of a crawl stays. That of an earlier import, but for its failures, gives way to a newer one."""
     if not coverage.started or (coverage.ended == _ENDED and is_news):
         coverage.started, coverage.finished, coverage.ended = report.started, Coverage.now(), report.ended
-        coverage.reasons = _failures(coverage)
+        coverage.reasons = coverage.failures
     coverage.reasons += [reason for reason in report.reasons if reason not in coverage.reasons]
