@@ -94,6 +94,8 @@ def corpus(folder: Path) -> None:
         with tarfile.open(CORPUS / f"{name}.tar.xz") as archive:
             archive.extractall(folder, filter="data")
         truth = json.loads((CORPUS / f"{name}.truth.json").read_bytes())["authors"]
+        if (openers := CORPUS / f"{name}.openers.json").exists():
+            truth = Counter(truth) + Counter(json.loads(openers.read_bytes())["authors"])
         _compare_counts(f"Count {name}", folder / name, truth, regex)
 
     def check(run: Path) -> None:

@@ -1,4 +1,4 @@
-"""The public API. With `streaming`, `bundling` and `testing`, it is all that a plugin may import."""
+"""The public API. With the `__all__` of each folder, it is all that a plugin may import."""
 
 from importlib import import_module
 from importlib.util import find_spec
@@ -15,3 +15,6 @@ else:
             if name == "__all__" or name in api.__all__:
                 return getattr(api, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted(import_module(".api", __name__).__all__)

@@ -1,55 +1,41 @@
 """The names that `crawl_and_count` exports."""
 
-from .archive import Archive, Entry
-from .catalog import Catalog, Context
-from .components import (
-    ClusterOptions,
-    Console,
-    Executor,
-    JobControl,
-    JobStatus,
-    Report,
-    Source,
-    Store,
-    StoreKind,
-    Workspace,
-)
-from .counting.job import CountJob
-from .counting.mapper import map_pages
-from .counting.results import Results, Row, Section, Summary
-from .coverage import Coverage, Outcome, Reason
-from .dates import read_date, read_dates
-from .errors import Failure, NotFound, SettingError, UsageError, suggest
-from .extraction import Extractor, Hit, Note, clean_text
-from .hookspecs import hookimpl
-from .output import exclusive
-from .page import MAX_PAGE_BYTES, Page
-from .site import Rule, Site
-from .sitefiles.toml import load_site
-from .urls import folder_of, normalise_url, origin_of, page_guid, resolve_url, without_paging
-from .wording import counted, number
+from .counting.count_job import CountJob
+from .counting.keep_pass import map_pages
+from .extraction.comment import Comment
+from .extraction.extractor import Extractor, Hit, Note, Passage
+from .extraction.rules import Rule
+from .messages.console import Console
+from .messages.errors import Failure, SettingError, UsageError
+from .registry.catalog import Catalog
+from .registry.components import Report, Source, Workspace
+from .registry.executors import Executor
+from .registry.hookspecs import hookimpl
+from .results.results import Results
+from .results.summary import Row, Section, Summary
+from .settings.site import Site
+from .settings.toml import load_site
+from .storage.archive import Archive, Entry
+from .storage.store import Store, StoreKind
+from .web.dates import read_date, read_dates
+from .web.page import Page
+from .web.text import clean_text
+from .web.urls import normalise_url, origin_of, page_guid, resolve_url, without_paging
 
 __all__ = [
-    "MAX_PAGE_BYTES",
     "Archive",
     "Catalog",
-    "ClusterOptions",
+    "Comment",
     "Console",
-    "Context",
     "CountJob",
-    "Coverage",
     "Entry",
     "Executor",
     "Extractor",
     "Failure",
     "Hit",
-    "JobControl",
-    "JobStatus",
-    "NotFound",
     "Note",
-    "Outcome",
     "Page",
-    "Reason",
+    "Passage",
     "Report",
     "Results",
     "Row",
@@ -64,19 +50,14 @@ __all__ = [
     "UsageError",
     "Workspace",
     "clean_text",
-    "counted",
-    "exclusive",
-    "folder_of",
     "hookimpl",
     "load_site",
     "map_pages",
     "normalise_url",
-    "number",
     "origin_of",
     "page_guid",
     "read_date",
     "read_dates",
     "resolve_url",
-    "suggest",
     "without_paging",
 ]

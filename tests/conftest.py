@@ -129,3 +129,17 @@ def hadoop(cli):
     cli.env["HADOOP_HOME"] = str(needs.HADOOP_HOME)
     cli.env["PATH"] = f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"  # the nodes' Python
     return needs.HADOOP_HOME
+
+
+@pytest.fixture(scope="session")
+def release_0_2_0(tmp_path_factory):
+    """That release's checkout, from git's history. With the folder on PYTHONPATH, it is the one that runs."""
+    folder = tmp_path_factory.mktemp("release")
+    files = subprocess.run(["git", "archive", "b1658d5"], cwd=needs.ROOT, capture_output=True)
+    if files.returncode:
+        pytest.skip("this clone lacks the history of 0.2.0")
+    subprocess.run(["tar", "-x"], input=files.stdout, cwd=folder, check=True)
+    (folder / "crawl_and_count").symlink_to("framework")
+    for name in ("plugins", "sites", "templates"):
+        (folder / "framework" / name).symlink_to(f"../{name}")
+    return folder

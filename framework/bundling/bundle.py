@@ -1,5 +1,6 @@
 """Writes a bundle: `mapper.py`, `job.json`, `lib/`, `site_code/` and `input/`."""
 
+import json
 import shutil
 import sys
 from importlib import metadata
@@ -7,10 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from ..catalog import Context, Provider
-from ..counting.job import CountJob
-from ..errors import UsageError
-from ..site import Site
+from ..counting.count_job import CountJob
+from ..messages.errors import UsageError
+from ..registry.executors import Context
+from ..registry.offers import Provider
+from ..settings.site import Site
 from .libraries import add_distributions, copy_module, imported_names
 from .node import SITE_CODE, BundledJob
 from .target import Target
@@ -21,12 +23,11 @@ _OWN = "crawl_and_count"
 
 
 def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, store: str | None = None) -> None:
-    """`store` is where the mapper will find the pages, if not where they are now."""
+    """Pack both mappers into `folder`. `store` is where the first will find the pages, if not where they are now."""
     context.console.progress("Packing the mapper")
     catalog, store, lib = context.catalog, store or job.store.location, folder / "lib"
-    providers = {
-        catalog.extractors.offer(each.name)[1] for each in job.extractors if each.name not in job.site.extractors
-    }
+    names = {each.name for each in (*job.extractors, job.finder)} - job.site.extractors.keys()
+    providers = {catalog.extractors.offer(name)[1] for name in names}
     store_kind, store_provider = catalog.store_offer(store)
     providers.add(store_provider)
     installed = sorted((provider for provider in providers if not provider.local), key=lambda provider: provider.target)
@@ -35,7 +36,7 @@ def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, 
     needs = {*_MAPPER_NEEDS, *store_kind.needs, *(provider.distribution or _OWN for provider in installed)}
     needs |= _copy_site_code(own_code, folder / SITE_CODE) if own_code else set()
     add_distributions(needs, target, lib)
-    copy_module(_OWN, lib, without=("cli", "plugins", "sites", "templates"))
+    copy_module(_OWN, lib, without=("cli", "running", "plugins", "sites", "templates"))
     for provider in installed:
         if provider.target.startswith(f"{_OWN}."):
             copy_module(provider.target, lib)
@@ -43,7 +44,7 @@ def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, 
 
     site = msgspec.structs.replace(job.site.for_counting(), extract=[each.name for each in job.extractors])
     bundled = BundledJob(site, store, [provider.target for provider in installed], own_code.name if own_code else None)
-    (folder / "job.json").write_bytes(msgspec.json.format(msgspec.json.encode(bundled)))
+    (folder / "job.json").write_text(json.dumps(msgspec.to_builtins(bundled), indent=2))  # a path need not be UTF-8
     starter = Path(__file__).with_name("starter.py").read_text().replace("PYTHON_VERSION", target.python)
     (folder / "mapper.py").write_text(starter)
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from ..errors import Failure
+from ..messages.errors import Failure
 from .target import Target
 
 _LEFT_OUT = ("crawl-and-count", "scrapy")  # the first is copied in part, by `bundle`

@@ -10,8 +10,8 @@ from importlib.metadata import Distribution
 from msgspec import Struct
 from packaging import tags
 
-from ..components import ClusterOptions
-from ..errors import UsageError
+from ..messages.errors import UsageError
+from ..registry.executors import ClusterOptions
 
 _THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 _CPUS = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
@@ -19,6 +19,8 @@ _NEWEST_GLIBC = 34  # Amazon Linux 2023
 
 
 class Target(Struct, frozen=True):
+    """A target is the Python and the CPU of a cluster's nodes."""
+
     python: str
     cpu: str | None  # of a Linux machine; None for this machine
 

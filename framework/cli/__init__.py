@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError, suggest
+from ..messages.errors import UsageError, suggest
 from . import authoring, jobs, stages, stream
-from .terminal import Terminal
+from .terminal import Terminal, protect_output
 from .wiring import command
 
 COMMANDS: dict[str, Callable[..., int | None]] = {
@@ -52,6 +52,7 @@ def _about(
 
 
 def run_command_line() -> None:
+    protect_output()
     arguments = sys.argv[1:] or ["--help"]
     if arguments[0] not in (*COMMANDS, "--help", "-h", "--version"):
         # A site is followed by options alone, so a second word means a mistyped command.

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError
+from ..messages.errors import UsageError
 from .options import Crawling, Extract, Places, SiteArgument
 from .terminal import Terminal, one_line
 
@@ -14,18 +14,20 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file will be sites/NAME.toml.")],
     url: Annotated[str, typer.Argument(metavar="URL", help="Where to start.")],
     crawling: Crawling,
+    command_line: typer.Context,
 ) -> None:
     """Look at a few pages of a site, and write a site file for it."""
-    from ..sitefiles import draft, lookup
-    from ..sitefiles.checks import with_changes
-    from . import COMMANDS, preview, setup
+    from ..registry import lookup
+    from ..running import draft
+    from ..settings.checks import with_changes
+    from . import preview, setup
 
     if "://" in name:
         raise UsageError(f"The name comes first: crawl-and-count new {url} {name}")
     context = setup.make_context(terminal)
     site = setup.with_options(with_changes(lookup.site_at(url), name=name), crawling)
     path = lookup.LOCAL_FOLDER / f"{name}.toml"
-    if name in COMMANDS:
+    if name in getattr(command_line.find_root().command, "commands", ()):
         raise UsageError(f"'{name}' is a command. Choose another name.")
     if path.exists():
         raise UsageError(f"{path} exists already. Edit it, or choose another name.")
@@ -55,21 +57,20 @@ def try_extractors(
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling, extract)
     pages = [preview.page_at(target, pipeline) for target in targets] if targets else preview.sample(pipeline)
-    successes = [preview.show(page, pipeline, terminal) for page in pages]
-    return 0 if all(successes) else outcome.PARTIAL
+    return 0 if preview.show(pages, pipeline, terminal) else outcome.PARTIAL
 
 
 def list_plugins(terminal: Terminal) -> None:
     """Show what is installed, and from where."""
-    from ..sitefiles.lookup import local_site_files
+    from ..registry.lookup import local_site_files
     from . import setup
 
     catalog = setup.make_context(terminal).catalog
-    for shelf in catalog.shelves:
-        rows = [(thing.name, getattr(thing, "description", ""), provider.label) for thing, provider in shelf]
-        if shelf is catalog.sites:
+    for registry in catalog.registries:
+        rows = [(thing.name, getattr(thing, "description", ""), provider.label) for thing, provider in registry]
+        if registry is catalog.sites:
             local = local_site_files().items()
-            rows += [(name, "", f"./{path}") for name, path in local if name not in shelf or path.suffix != ".py"]
-        terminal.show(f"{shelf.kind.capitalize()}s")
+            rows += [(name, "", f"./{path}") for name, path in local if name not in registry or path.suffix != ".py"]
+        terminal.show(f"{registry.kind.capitalize()}s")
         for name, description, source in rows:
             terminal.show(f"  {name:<16} {one_line(description):<66} {source}")

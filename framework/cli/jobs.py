@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError
+from ..messages.errors import UsageError
 from .options import Places, option
 from .terminal import Terminal
 
@@ -25,7 +25,7 @@ def jobs(
     executor: Annotated[str, option("Default: emr.", "NAME")] = "emr",
 ) -> int:
     """List, watch, cancel and collect EMR jobs."""
-    from ..components import JobControl
+    from ..registry.executors import JobControl
     from . import outcome, setup
 
     context = setup.make_context(terminal)
@@ -42,12 +42,12 @@ def jobs(
     elif action is Action.WATCH:
         control.watch(job_id, context)
         terminal.show(f"The job is done. Next: crawl-and-count jobs collect {job_id}")
-    elif ticket := control.watch(job_id, context).ticket:
-        places = Places(Path(ticket["out"]), ticket["store"])
-        pipeline = setup.make_pipeline(ticket["site"], context, places, extract=[ticket["extract"]])
+    elif request := control.watch(job_id, context).count:
+        places = Places(Path(request.out), request.store)
+        pipeline = setup.make_pipeline(request.site, context, places, extract=request.extractors)
         with pipeline.out.locked():
-            pipeline.report(pipeline.tally(ticket, control.collect(job_id, context)))
-            results = pipeline.publish("counts", "report")
+            pipeline.report(pipeline.tally(request, control.collect(job_id, context)))
+            results = pipeline.publish()
             outcome.tell_counts(terminal, results)
         outcome.tell_report(terminal, pipeline.out.path, open_it=False)
         return outcome.exit_code(results.summary)

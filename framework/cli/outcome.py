@@ -3,9 +3,10 @@
 from itertools import islice
 from pathlib import Path
 
-from ..counting.results import Results, Section
-from ..coverage import Coverage, Outcome
-from ..wording import counted
+from ..messages.wording import counted
+from ..results.results import Results
+from ..results.summary import Section
+from ..storage.coverage import Coverage, Outcome, ReasonKind
 from .terminal import Terminal, one_line
 
 PARTIAL = 3
@@ -22,7 +23,7 @@ def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
     failures = ((url, each.reason) for each in coverage.failures for url in each.examples)
     for url, cause in islice(failures, _SHOWN_FAILURES):
         terminal.say(f"Failed: {one_line(url, 200)}: {one_line(cause, 500)}")
-    for trap in (reason for reason in coverage.reasons if reason.reason.startswith("trap")):
+    for trap in (reason for reason in coverage.reasons if reason.kind is ReasonKind.TRAP):
         terminal.say(f"Cut a {trap.reason}, such as {one_line(trap.examples[0], 200)}")
     if coverage.has_gaps:
         terminal.say("The result is partial. The report and counts/summary.json say what is missing.")
@@ -34,10 +35,10 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
         tell_coverage(terminal, summary, summary.stored)
     for section in summary.extractors:
         top = [
-            (f"{row.key}  ({row.group})" if row.group not in ("", row.key) else row.key, row.count)
-            for row in islice(results.rows(section.name), 10)
+            (f"{each.key}  ({each.group})" if each.group not in ("", each.key) else each.key, each.count)
+            for each in section.leaders[:10]
         ]
-        terminal.ranking(_heading(section), top)
+        terminal.ranking(heading(section), top)
         for note in section.notes:
             terminal.show(
                 f"On {note.pages:,} of the pages, such as {one_line(note.example)}: {one_line(note.text, 500)}"
@@ -46,12 +47,17 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
             terminal.show(section.advice)
 
 
-def _heading(section: Section) -> str:
+def heading(section: Section) -> str:
     details = [f"{counted(section.duplicates, 'duplicates')} not counted"] if section.duplicates else []
     if section.rules:
         details.append("found by " + ", ".join(f"{rule}: {count:,}" for rule, count in section.rules.items()))
     heading = f"{section.name}: {counted(section.total, section.unit)} in {counted(section.rows, 'rows')}"
     return f"{heading} ({'; '.join(details)})" if details else heading
+
+
+def tell_records(terminal: Terminal, results: Results) -> None:
+    if results.records.exists():
+        terminal.show(f"Comments: {results.records}")
 
 
 def tell_report(terminal: Terminal, out: Path, open_it: bool) -> None:

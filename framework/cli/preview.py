@@ -1,21 +1,21 @@
 """Gets a few pages without touching the store, and shows what extractors find on them."""
 
 import tempfile
-from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from ..catalog import Context
-from ..counting.guard import Guard, PageFailure
-from ..counting.names import KeyRules
-from ..counting.reading import read_pages
-from ..errors import UsageError
-from ..extraction import Hit
-from ..page import MAX_PAGE_BYTES, Page
-from ..pipeline import Pipeline
-from ..site import Site
-from ..sitefiles.checks import seed_url, with_changes
-from ..urls import normalise_url, origin_of
-from ..wording import counted
+from ..counting.in_process import count_pages
+from ..messages.errors import Failure, UsageError
+from ..messages.wording import counted
+from ..registry.executors import Context
+from ..results.summary import Row, Section
+from ..running.pipeline import Pipeline
+from ..settings.checks import seed_url, with_changes
+from ..settings.site import Site
+from ..storage.reading import read_pages
+from ..web.page import MAX_PAGE_BYTES, Page
+from ..web.urls import normalise_url, origin_of
 from .terminal import Terminal, one_line
 
 _SAMPLE = 10
@@ -50,44 +50,41 @@ def sample(pipeline: Pipeline) -> list[Page]:
     return fetch(with_changes(pipeline.site, max_pages=_SAMPLE), pipeline.context)
 
 
-def show(page: Page, pipeline: Pipeline, terminal: Terminal) -> bool:
-    """True unless an extractor failed."""
-    terminal.show(one_line(page.url, 300))
+def show(pages: list[Page], pipeline: Pipeline, terminal: Terminal) -> bool:
+    """Show what `count` would give for each page alone, and for all together. True unless an extractor failed."""
     succeeded = True
-    for extractor in pipeline.extractors:
-        try:
-            hits, notes = Guard().run(extractor, page)
-        except PageFailure as failure:
-            terminal.show(f"  {extractor.name} failed: {failure}")
-            succeeded = False
-            continue
-        counts, examples = _tally(hits, KeyRules(pipeline.site, extractor))
-        rules = ", ".join(sorted({hit.rule for hit in hits if hit.rule}))
-        found = counted(counts.total(), extractor.unit) if counts else "nothing found"
-        terminal.show(f"  {extractor.name}: {found}" + (f", by the rule {rules}" if rules else ""))
-        for row, count in counts.most_common(_SHOWN_ROWS):
-            hit = examples[row]
-            details = (hit.group, hit.date, hit.anchor and f"#{hit.anchor}")
-            terminal.show(
-                f"  {count:>5}  {one_line(hit.key):<30}  {one_line(' '.join(filter(None, details)))}".rstrip()
-            )
-        if len(counts) > _SHOWN_ROWS:
-            terminal.show(f"         and {len(counts) - _SHOWN_ROWS:,} more")
-        for note in notes:
-            terminal.show(f"         {one_line(note, 500)}")
+    for page in pages:
+        terminal.show(one_line(page.url, 300))
+        succeeded &= _show_counts([page], pipeline, terminal)
+    if len(pages) > 1:
+        terminal.show(f"All {len(pages):,} pages together")
+        succeeded &= _show_counts(pages, pipeline, terminal)
     return succeeded
 
 
-def _tally(hits: list[Hit], rules: KeyRules) -> tuple[Counter[tuple[str, str]], dict[tuple[str, str], Hit]]:
-    counts = Counter[tuple[str, str]]()
-    examples: dict[tuple[str, str], Hit] = {}
-    seen = set()
-    for hit in hits:
-        if not (key := rules.tidy(hit.key)):
-            continue
-        hit.key, row = key, (rules.fold(key), hit.group)
-        if not hit.identity or (row, str(hit.identity)) not in seen:
-            seen.add((row, str(hit.identity)))
-            counts[row] += hit.weight
-            examples.setdefault(row, hit)
-    return counts, examples
+def _show_counts(pages: list[Page], pipeline: Pipeline, terminal: Terminal) -> bool:
+    succeeded = True
+    for extractor in pipeline.extractors:
+        needed = [extractor, pipeline.finder] if extractor.reads == "comments" else [extractor]
+        try:
+            with count_pages(pipeline.site, needed, pipeline.finder, pages) as results:
+                section = results.summary.extractors[0]
+                _show_section(section, results.rows(section.name), terminal)
+            succeeded &= not section.failures
+        except Failure as failure:
+            terminal.show(f"  {one_line(str(failure), 800)}")
+            succeeded = False
+    return succeeded
+
+
+def _show_section(section: Section, rows: Iterator[Row], terminal: Terminal) -> None:
+    found = f"{counted(section.total, section.unit)} in {counted(section.rows, 'rows')}"
+    rules = f", by the rule {', '.join(section.rules)}" if section.rules else ""
+    terminal.show(f"  {section.name}: {found if section.rows else 'nothing found'}{rules}")
+    for row in islice(rows, _SHOWN_ROWS):
+        details = " ".join(filter(None, (row.group, row.first, "".join(row.url.partition("#")[1:]))))
+        terminal.show(f"  {row.count:>5}  {one_line(row.key):<30}  {one_line(details)}".rstrip())
+    if section.rows > _SHOWN_ROWS:
+        terminal.show(f"         and {section.rows - _SHOWN_ROWS:,} more")
+    for text in (*(note.text for note in section.notes), *(reason.reason for reason in section.failures)):
+        terminal.show(f"         {one_line(text, 500)}")

@@ -4,13 +4,13 @@ import os
 from dataclasses import asdict
 from typing import Any
 
-from ..catalog import Catalog, Context
-from ..components import ClusterOptions
-from ..errors import SettingError, UsageError
-from ..pipeline import Pipeline
-from ..site import Site
-from ..sitefiles.checks import with_changes
-from ..sitefiles.lookup import find_site
+from ..messages.errors import SettingError, UsageError
+from ..registry.catalog import Catalog
+from ..registry.executors import ClusterOptions, Context
+from ..registry.lookup import find_site
+from ..running.pipeline import Pipeline
+from ..settings.checks import with_changes
+from ..settings.site import Site
 from .options import Crawling, Extract, Nodes, Places, Running
 from .terminal import Terminal
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError
+from ..messages.errors import UsageError
 from .options import Crawling, Extract, Nodes, Open, Places, Running, SiteArgument
 from .terminal import Terminal
 
@@ -35,7 +35,7 @@ def run(
         if pipeline.site.seeds or pipeline.site.source != "crawler" or not pipeline.archive.entries:
             pipeline.crawl()
         pipeline.report(pipeline.count(running.executor))
-        results = pipeline.publish("counts", "report")
+        results = pipeline.publish()
         outcome.tell_counts(terminal, results)
     outcome.tell_report(terminal, pipeline.out.path, open_report)
     return outcome.exit_code(results.summary)
@@ -62,24 +62,25 @@ def count(
     setup.check_executor(running.executor, pipeline.context)
     with pipeline.out.locked():
         if running.dry_run:
-            list(pipeline.context.catalog.executors[running.executor].count(pipeline.count_job(), pipeline.context))
+            list(pipeline.context.executor(running.executor).count(pipeline.count_job(), pipeline.context))
             return 0
         pipeline.count(running.executor)
-        results = pipeline.publish("counts")
+        results = pipeline.publish()
         outcome.tell_counts(terminal, results)
     terminal.show(f"Counts: {results.folder}")
+    outcome.tell_records(terminal, results)
     return outcome.exit_code(results.summary)
 
 
 def report(terminal: Terminal, site: SiteArgument, places: Places, open_report: Open = False) -> int:
-    """Write the report from the counts."""
+    """Write the report from the counts, which are first brought up to date."""
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
     pipeline.check_template()
     with pipeline.out.locked():
-        pipeline.report(pipeline.results(pipeline.out.path / "counts"))
-        results = pipeline.publish("report")
+        pipeline.report(pipeline.current_results())
+        results = pipeline.publish()
         outcome.tell_counts(terminal, results)
     outcome.tell_report(terminal, pipeline.out.path, open_report)
     return outcome.exit_code(results.summary)
@@ -120,7 +121,7 @@ def why(
 
 
 def bundle(terminal: Terminal, site: SiteArgument, places: Places, nodes: Nodes, extract: Extract = None) -> None:
-    """Write OUT/bundle/: the mapper, all that it imports, and its input."""
+    """Write OUT/bundle/: the mappers, all that they import, and their input."""
     from ..bundling import Target, write_bundle
     from . import setup
 
@@ -128,6 +129,7 @@ def bundle(terminal: Terminal, site: SiteArgument, places: Places, nodes: Nodes,
     target = Target.of(pipeline.context.cluster)
     with pipeline.out.locked():
         write_bundle(pipeline.count_job(), pipeline.context, target, pipeline.out.draft("bundle"))
-        pipeline.out.publish("bundle")
+        pipeline.out.publish()
     terminal.show(f"Bundle: {pipeline.out.path / 'bundle'}")
-    terminal.say(f"In that folder: cat input/* | {target.interpreter} mapper.py | crawl-and-count aggregate")
+    keep, count = (f"{target.interpreter} mapper.py {name} | crawl-and-count aggregate" for name in ("keep", "count"))
+    terminal.say(f"In that folder: cat input/* | {keep} | {count}")

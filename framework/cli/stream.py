@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError
+from ..messages.errors import UsageError
 from .options import Open, Running, option
 from .terminal import Terminal
 
@@ -64,19 +64,19 @@ def stream(
     With --report and no --input or --mapper, it renders an output that exists already.
     """
     from ..counting.columns import Columns
-    from ..counting.results import holds_a_sites_counts
-    from ..output import OutputFolder
-    from ..pipeline import render_reports
-    from ..sitefiles.checks import name_from
+    from ..results.results import holds_a_sites_counts
+    from ..running.output import OutputFolder
+    from ..running.pipeline import render_reports
+    from ..settings.checks import name_from
     from ..streaming import JobOutput, StreamJob
-    from ..streaming.job import location_of
+    from ..streaming.stream_job import location_of
     from . import outcome, setup
 
     if stray := command_line.args:
         raise UsageError(f"'{stray[0]}' belongs to no option. Put a glob, or a command of several words, in quotes.")
     context, layout = setup.make_context(terminal, running), Columns(columns)
     setup.check_executor(running.executor, context)
-    output = JobOutput(location_of(job_options.output), context.catalog) if report or open_report else None
+    output = JobOutput(location_of(job_options.output), context.catalog.open_store) if report or open_report else None
     name = name_from(Path(output.location).name) if output else ""
     folder = OutputFolder(out or Path("crawls", name))
     if output and holds_a_sites_counts(folder.path / "counts"):
@@ -85,7 +85,7 @@ def stream(
         job = StreamJob.from_options(
             **{name: value for name, value in asdict(job_options).items() if value is not None}
         )
-        context.catalog.executors[running.executor].stream(job, context)
+        context.executor(running.executor).stream(job, context)
         if running.dry_run:
             return
         terminal.show(f"Output: {job_options.output}")
@@ -98,7 +98,7 @@ def stream(
             results = layout.write_counts(output.lines(), name, folder.draft("counts"))
             render_reports(results, context, folder.draft("report"))
             outcome.tell_counts(terminal, results)
-            folder.publish("counts", "report")
+            folder.publish()
         outcome.tell_report(terminal, folder.path, open_report)
 
 
@@ -107,7 +107,7 @@ def aggregate(terminal: Terminal, properties: Properties = None) -> None:
     import tempfile
 
     from .. import streaming
-    from ..streaming.job import output_layout, parse_properties
+    from ..streaming.stream_job import output_layout, parse_properties
 
     settings = parse_properties(properties or [])
     known = streaming.layout_properties("map")

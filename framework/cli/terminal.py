@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
 from functools import cached_property
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..errors import SettingError
-from ..wording import number
+from ..messages.errors import SettingError
+from ..messages.wording import number
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -31,11 +32,24 @@ def one_line(text: str, length: int = 100) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+class _Pipe(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def protect_output() -> None:
+    """A reader that stops early, as `head` does, must not fail the run. Nor must text that the locale lacks."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        file = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False) if stream else _Pipe(os.devnull, "w"))
+        setattr(sys, name, io.TextIOWrapper(file, stream and stream.encoding, "backslashreplace", line_buffering=True))
+
+
 class Terminal:
     def __init__(self) -> None:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
         self.setting_names: dict[str, str] = {}  # by a site's key: its option, or its place in a file
         self._is_live = sys.stderr.isatty()
         self._updated = -1.0 if self._is_live else monotonic()

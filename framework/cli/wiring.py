@@ -2,14 +2,13 @@
 
 import dataclasses
 import inspect
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 import typer
 
-from ..errors import Failure, SettingError
+from ..messages.errors import Failure, SettingError
 from .terminal import Terminal
 
 _INTERRUPTED = 130
@@ -50,9 +49,6 @@ def _exit_code(function: Callable[..., int | None], values: dict[str, Any]) -> i
     except Failure as failure:
         terminal.error(str(failure))
         return failure.exit_code
-    except BrokenPipeError:  # as in `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         terminal.error(f"{place}{error.strerror or error}. Check the path, its permissions and the disk's free space.")

@@ -1,1 +1,7 @@
-"""From stored pages to counts: the mapper, its records, and the rows made of `aggregate`'s output."""
+"""The two mappers, the format of their lines, and the rows and records that are made of `aggregate`'s output."""
+
+from .count_job import CountRequest
+from .count_pass import map_records
+from .lines import VERSION_MARK, key_of
+
+__all__ = ["VERSION_MARK", "CountRequest", "key_of", "map_records"]

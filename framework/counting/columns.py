@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..coverage import Coverage
-from ..dates import MONTHS, read_date
-from ..errors import Failure, UsageError, suggest
-from .facts import Facts
-from .results import Results, Section, Summary
+from ..messages.errors import Failure, UsageError, suggest
+from ..results.results import Results
+from ..results.summary import Section, Summary
+from ..storage.coverage import Coverage
+from ..web.dates import MONTHS, read_date
 from .table import Table
 
 _ROLES = ("key", "group", "date", "year", "month", "count", "-")
@@ -38,9 +38,8 @@ class Columns:
                     f"The output's line {text!r:.200} does not fit --columns {','.join(self._roles)}: {error}. "
                     "The output is kept: give `stream` just --output, --report and the right --columns."
                 ) from None
-            table.facts(group, key).merge(Facts(count, first=date, last=date))
-            if date:
-                table.add_month(group, date[:7], count)
+            table.add(group, key, date[:7], count)
+            table.row(group, key).widen(first=date, last=date)
         table.write(folder)
         Summary(site=name, title=name, counted=Coverage.now(), crawled=False, extractors=[table.section]).save(folder)
         return Results(folder)

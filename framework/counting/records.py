@@ -1,35 +1,38 @@
-"""The records that the mapper prints for Hadoop's `aggregate`.
+"""The records that the first pass keeps and the second counts."""
 
-Each is `Aggregator:extractor|kind|field|...<TAB>value`. docs/architecture.md lists the kinds.
-"""
+from urllib.parse import quote
 
-import re
-from urllib.parse import quote, unquote
+from msgspec import Struct
 
-_UNSAFE = re.compile("[%|\x00-\x1f\x7f\x85\u2028\u2029]")
-
-
-class Kind:
-    """Not an enum, whose members are slow to reach."""
-
-    COUNT = "count"
-    SPELLING = "spelling"
-    URL = "url"
-    FIRST = "first"
-    LAST = "last"
-    ORIGIN = "origin"
-    MATCHES = "matches"
-    NOTE = "note"
-    NOTE_URL = "note-url"
-    FAILED = "failed"
-    PAGES = "pages"
+from ..extraction.comment import Comment
+from ..extraction.extractor import Passage
 
 
-def escape(text: str) -> str:
-    if text.isprintable() and "%" not in text and "|" not in text:
-        return text
-    return _UNSAFE.sub(lambda unsafe: quote(unsafe[0]), text)
+class HitRecord(Struct, array_like=True, gc=False):
+    key: str
+    group: str
+    date: str
+    weight: int
+    link: str
+    rule: str
 
 
-def unescape(text: str) -> str:
-    return unquote(text) if "%" in text else text
+class PassageRecord(Struct, array_like=True, gc=False):
+    passage: Passage
+    link: str
+
+
+class CommentRecord(Struct, array_like=True, gc=False):
+    """A comment as one page shows it, with what helps to tell it from others that look like it."""
+
+    comment: Comment
+    place: int  # on its page
+    is_declared: bool  # whether the page names its thread with a canonical link
+    # The rest are for a comment with no id of the site's.
+    repeat: int = 0  # how many on its page have had its author, time and words
+    turn: int = 0  # how many have had its author and time
+    lead: tuple[int, ...] = ()  # checksums of the longest texts above the page's comments
+
+
+def link_to(url: str, anchor: str | None) -> str:
+    return f"{url}#{quote(anchor, safe=':/')}" if anchor else url

@@ -1,100 +1,176 @@
-"""Gathers the facts about each key, and writes the rows largest first, in bounded memory."""
+"""Gathers what is known of each key, and writes the rows largest first, in bounded memory."""
+
+from __future__ import annotations
 
 import struct
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import reduce
-from heapq import nlargest
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from heapq import heappush, heappushpop, nlargest
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct, field
 
+from ..results.summary import Leader, Row, Section, Timeline
 from ..streaming.sorting import LineSorter
-from .facts import Facts
-from .names import KeyRules
-from .results import Section
 
-_KEYS_IN_MEMORY = 50_000
+_MOST_HELD = 150_000
+_MOST_SPELLINGS = 20
+_LEADERS = 130
+_LISTED_GROUPS = 2000
 _GROUPS_WITH_TIMELINE = 60
 _encode = msgspec.json.encode
-_decode_facts = msgspec.json.Decoder(Facts).decode
 
-Timeline = dict[str, int | float]
+
+class Totals(Struct, array_like=True, gc=False):
+    """These are the figures of a row or of a group."""
+
+    spellings: dict[str, int | float] = field(default_factory=dict)  # each with its share of the count
+    months: Timeline = field(default_factory=dict)
+    link: str = ""
+    first: str = ""
+    last: str = ""
+
+    @property
+    def count(self) -> int | float:
+        return sum(self.spellings.values())
+
+    def add(self, spelling: str, month: str, count: float) -> None:
+        self.spellings[spelling] = self.spellings.get(spelling, 0) + count
+        if month:
+            self.months[month] = self.months.get(month, 0) + count
+
+    def widen(self, link: str = "", first: str = "", last: str = "") -> None:
+        self.link = min(self.link or link, link or self.link)
+        self.first = min(self.first or first, first or self.first)
+        self.last = max(self.last, last)
+
+    def merge(self, other: Totals) -> None:
+        for mine, theirs in ((self.spellings, other.spellings), (self.months, other.months)):
+            for name, count in theirs.items():
+                mine[name] = mine.get(name, 0) + count
+        self.widen(other.link, other.first, other.last)
+
+
+class _TotalsByName:
+    """A dictionary that goes to disk as it outgrows memory."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._held: dict[tuple[str, str], Totals] = {}
+        self._uses = 0
+        self._spilled, self._has_spilled = LineSorter(scratch), False
+
+    def at(self, name: tuple[str, str]) -> Totals:
+        """To be added to at once."""
+        if self._uses >= _MOST_HELD:
+            self._spill()
+        self._uses += 1
+        if (totals := self._held.get(name)) is None:
+            totals = self._held[name] = Totals()
+        return totals
+
+    def _spill(self) -> None:
+        for name, totals in self._held.items():
+            self._spilled.add(b"%b\t%b" % (_encode(name), _encode(totals)))
+        self._held, self._uses, self._has_spilled = {}, 0, True
+
+    def __iter__(self) -> Iterator[tuple[tuple[str, str], Totals]]:
+        """Those with the same first part of their name are neighbours."""
+        if not self._has_spilled:
+            yield from sorted(self._held.items())
+            return
+        self._spill()
+        decode = msgspec.json.Decoder(Totals).decode
+        for name, lines in groupby((line.split(b"\t") for line in self._spilled), key=lambda parts: parts[0]):
+            totals, *others = (decode(parts[1]) for parts in lines)
+            for other in others:
+                totals.merge(other)
+            yield msgspec.json.decode(name), totals
 
 
 class Table:
-    def __init__(self, section: Section, scratch: Path, rules: KeyRules | None = None) -> None:
+    """Spellings that `fold` makes equal are one key or one group, under the commonest."""
+
+    def __init__(self, section: Section, scratch: Path, fold: Callable[[str], str] = str) -> None:
         self.section = section
+        self.respelt: dict[str, str] = {}  # by folded key, for keys that have several spellings
         self._scratch = scratch
-        self._fold: Callable[[str], str] = rules.fold if rules else str
-        self._unfold: Callable[[str], str] = rules.unfold if rules else str
-        self._held: dict[tuple[str, str], Facts] = {}
-        self._spilled: LineSorter | None = None
-        self._months = LineSorter(scratch)
+        self._fold = fold
+        self._rows, self._groups = _TotalsByName(scratch), _TotalsByName(scratch)
 
-    def facts(self, group: str, key: str) -> Facts:
-        """To be added to at once. The group and the key are folded."""
-        if (facts := self._held.get((key, group))) is None:
-            if len(self._held) == _KEYS_IN_MEMORY:
-                self._spill()
-            facts = self._held[key, group] = Facts()
-        return facts
+    def row(self, group: str, key: str) -> Totals:
+        return self._rows.at((self._fold(key), group and self._fold(group)))
 
-    def add_spelling(self, group: str, key: str, count: int) -> None:
-        self.facts(self._fold(group), self._fold(key)).spellings.append((key, group, count))
-
-    def add_month(self, group: str, month: str, count: float) -> None:
-        timeline = self.section.timeline
-        timeline[month] = timeline.get(month, 0) + count
+    def add(self, group: str, key: str, month: str, count: float) -> None:
+        self.row(group, key).add(key, month, count)
+        if month:
+            self.section.timeline[month] = self.section.timeline.get(month, 0) + count
         if group:
-            self._months.add(b"%b\t%b" % (_encode(self._fold(group)), _encode((group, month, count))))
+            self._groups.at((self._fold(group), "")).add(group, month, count)
 
     def write(self, folder: Path) -> None:
-        section = self.section
-        ranked = LineSorter(self._scratch)
-        for (key, group), facts in self._all_facts():
-            section.rows += 1
-            section.total += facts.count
-            ranked.add(_descending(facts.count) + _encode(facts.row(self._unfold(key), self._unfold(group))))
+        section, ranked = self.section, LineSorter(self._scratch)
+        group_names = self._list_groups()
+        leaders: list[tuple[float, list[int], str, str]] = []
+        for rows in self._rows_by_key(group_names):
+            for row in rows:
+                ranked.add(_descending(row.count) + _encode(row))
+            key, count = rows[0].key, sum(row.count for row in rows)
+            section.rows, section.total = section.rows + len(rows), section.total + count
+            if len(leaders) < _LEADERS or count >= leaders[0][0]:
+                leader = (count, _earlier_is_greater(key), key, rows[0].group if len(rows) == 1 else "")
+                (heappush if len(leaders) < _LEADERS else heappushpop)(leaders, leader)
         with (folder / f"{section.name}.jsonl").open("wb") as file:
             file.writelines(line[16:] + b"\n" for line in ranked)
+        section.leaders = [Leader(key, count, group) for count, _, key, group in sorted(leaders, reverse=True)]
         section.timeline = dict(sorted(section.timeline.items()))
-        timelines = (_timeline(months) for _, months in _grouped(self._months))
-        section.group_timelines = dict(
-            nlargest(_GROUPS_WITH_TIMELINE, timelines, key=lambda pair: sum(pair[1].values()))
-        )
 
-    def _spill(self) -> LineSorter:
-        self._spilled = self._spilled or LineSorter(self._scratch)
-        for name, facts in self._held.items():
-            self._spilled.add(b"%b\t%b" % (_encode(name), _encode(facts)))
-        self._held.clear()
-        return self._spilled
+    def _list_groups(self) -> dict[str, str]:
+        """Fill in the section's groups. Gives the spelling of each group that folding has changed."""
+        names: dict[str, str] = {}
 
-    def _all_facts(self) -> Iterator[tuple[tuple[str, str], Facts]]:
-        if not self._spilled:
-            return iter(self._held.items())
-        return (
-            (msgspec.json.decode(name), reduce(Facts.merge, map(_decode_facts, parts)))
-            for name, parts in _grouped(self._spill())
-        )
+        def named() -> Iterator[tuple[str, Totals]]:
+            for (folded, _), totals in self._groups:
+                if (name := _commonest_first([totals])[0]) != folded:
+                    names[folded] = name
+                yield name, totals
 
+        largest = nlargest(_LISTED_GROUPS, named(), key=lambda pair: (pair[1].count, _earlier_is_greater(pair[0])))
+        self.section.groups = {name: totals.count for name, totals in largest}
+        dated = [(name, dict(sorted(totals.months.items()))) for name, totals in largest if totals.months]
+        self.section.group_timelines = dict(dated[:_GROUPS_WITH_TIMELINE])
+        return names
 
-def _grouped(lines: LineSorter) -> Iterator[tuple[bytes, Iterator[bytes]]]:
-    """Each first field, with the second fields of its lines."""
-    second = itemgetter(1)
-    for name, same in groupby((line.split(b"\t") for line in lines), key=itemgetter(0)):
-        yield name, map(second, same)
+    def _rows_by_key(self, group_names: dict[str, str]) -> Iterator[list[Row]]:
+        for folded, same in groupby(self._rows, key=lambda pair: pair[0][0]):
+            groups = {group: totals for (_, group), totals in same}
+            key, *others = _commonest_first(groups.values())
+            if others:
+                self.respelt[folded] = key
+            yield [_row(key, group_names.get(group, group), totals) for group, totals in groups.items()]
 
 
-def _timeline(lines: Iterator[bytes]) -> tuple[str, Timeline]:
-    entries = [msgspec.json.decode(line) for line in lines]
-    months = defaultdict[str, int | float](int)
-    for _, month, count in entries:
-        months[month] += count
-    return entries[0][0], dict(sorted(months.items()))
+def _row(key: str, group: str, totals: Totals) -> Row:
+    others = [spelling for spelling in _commonest_first([totals]) if spelling != key]
+    spellings = [key, *others][:_MOST_SPELLINGS] if others else []
+    months = dict(sorted(totals.months.items()))
+    return Row(key, totals.count, group, totals.link, totals.first, totals.last, spellings, months)
+
+
+def _commonest_first(figures: Iterable[Totals]) -> list[str]:
+    first, *rest = figures
+    if not rest and len(first.spellings) == 1:
+        return list(first.spellings)
+    counts = Counter[str]()
+    for totals in (first, *rest):
+        counts.update(totals.spellings)
+    return sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
+
+
+def _earlier_is_greater(name: str) -> list[int]:
+    """So that ties are in the order of the rows' file."""
+    return [-byte for byte in _encode(name)]
 
 
 def _descending(count: float) -> bytes:

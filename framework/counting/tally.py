@@ -1,107 +1,136 @@
-"""Turns what `aggregate` made of the mapper's records into the files of `OUT/counts/`."""
+"""Turns the output of both passes into each extractor's rows, and the comments' records."""
 
+import tempfile
 from collections import Counter
-from collections.abc import Iterable
-from copy import deepcopy
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
-from ..coverage import Coverage, Outcome
-from ..errors import Failure
-from ..extraction import Extractor
-from ..site import Site
-from .names import KeyRules
-from .records import Kind, unescape
-from .results import PageNote, Section, Summary
+from ..extraction.extractor import COMMENT_FINDER, Extractor
+from ..messages.errors import Failure
+from ..results.results import COMMENTS
+from ..results.summary import PageNote, Section
+from ..settings.key_rules import KeyRules
+from ..settings.site import Site
+from ..storage.coverage import Coverage, Outcome
+from ..streaming.aggregate import aggregate
+from ..streaming.sorting import LineSorter
+from .comment_file import CommentFile
+from .count_pass import map_records
+from .lines import RECORD_KINDS, Kind, not_ours, read_lines, read_text
 from .table import Table
 
 _MOST_REASONS = 50
+
+
+def write_counts(
+    lines: Iterable[bytes], site: Site, extractors: list[Extractor], pages: int, counts: Path, records: Path
+) -> list[Section]:
+    """Fill the two folders. If `lines` are the first pass's alone, the second is run here."""
+    scratch = counts.parent
+    with (
+        tempfile.TemporaryFile(buffering=2**20, dir=scratch) as spool,
+        tempfile.TemporaryFile(dir=scratch) as uncounted,
+    ):
+        tallies = {extractor.name: _Tally(site, extractor, scratch) for extractor in extractors}
+        finder = tallies.get(COMMENT_FINDER)
+        comments = finder and CommentFile(finder.rules, spool, scratch)
+
+        def is_counted() -> bool:
+            return any("records" in tally.read for tally in tallies.values())
+
+        def take(lines: Iterable[bytes]) -> None:
+            for found in read_lines(lines):
+                try:
+                    tally = tallies[found.extractor]
+                    if found.kind not in RECORD_KINDS:
+                        for value in found.values:
+                            tally.add(found.kind, found.fields, value)
+                        continue
+                    tally.records += len(found.values)
+                    if comments and found.kind == Kind.COMMENT:
+                        comments.add(found.values)
+                except (ValueError, LookupError, TypeError, msgspec.DecodeError):
+                    raise not_ours(found) from None
+
+        def saved_until_counted(lines: Iterator[bytes], file: IO[bytes]) -> Iterator[bytes]:
+            for line in lines:
+                yield line
+                if is_counted():
+                    break
+                file.write(line + b"\n")
+            yield from lines
+
+        take(saved_until_counted(iter(lines), uncounted))
+        if not is_counted():
+            uncounted.seek(0)
+            take(aggregate(map_records(site, extractors, (line[:-1] for line in uncounted)), scratch))
+        sections = [tally.finish(pages, counts) for tally in tallies.values()]
+        if finder and comments:
+            comments.write(records / COMMENTS, finder.table.respelt)
+    return sections
 
 
 class _Tally:
     """One extractor's share of the output."""
 
     def __init__(self, site: Site, extractor: Extractor, scratch: Path) -> None:
+        self.rules = KeyRules(site, extractor)
         self.section = Section(name=extractor.name, description=extractor.description, unit=extractor.unit)
-        self.table = Table(self.section, scratch, KeyRules(site, extractor))
-        self.totals = Counter[str]()
-        self.rules = Counter[str]()
-        self.notes: dict[str, PageNote] = {}
-        self.failures: list[tuple[str, str]] = []
+        self.table = Table(self.section, scratch, self.rules.fold)
+        self.read = Counter[str]()
+        self.records = 0
+        self._reads = extractor.reads
+        self._by_rule = Counter[str]()
+        self._notes: dict[str, PageNote] = {}
+        self._failures = LineSorter(scratch)
 
-    def add(self, kind: str, fields: list[str], value: str) -> None:
+    def add(self, kind: str, fields: list[str], value: bytes) -> None:
         if kind == Kind.COUNT:
-            self.table.facts(fields[0], fields[1]).count += int(value) * int(fields[2])
-        elif kind == Kind.URL:
-            self.table.facts(*fields).example = value
-        elif kind == Kind.FIRST:
-            self.table.facts(*fields).first = value
-        elif kind == Kind.LAST:
-            self.table.facts(*fields).last = value
-        elif kind == Kind.SPELLING:
-            self.table.add_spelling(fields[0], fields[1], int(value) * int(fields[2]))
-        elif kind == Kind.ORIGIN:
-            group, month, rule, weight = fields
-            if month:
-                self.table.add_month(group, month, int(value) * int(weight))
-            if rule:
-                self.rules[rule] += int(value) * int(weight)
+            group, key, month = fields
+            self.table.add(group, key, month, int(value))
+        elif kind == Kind.LINK:
+            self.table.row(*fields).widen(link=read_text(value))
+        elif kind in (Kind.FIRST, Kind.LAST):
+            self.table.row(*fields).widen(first=value.decode(), last=value.decode())
+        elif kind == Kind.RULE:
+            self._by_rule[fields[0]] += int(value)
+        elif kind == Kind.DUPLICATES:
+            self.section.duplicates += int(value)
+        elif kind == Kind.READ:
+            self.read[fields[0]] += int(value)
         elif kind == Kind.NOTE:
-            self.notes.setdefault(fields[0], PageNote(fields[0])).pages = int(value)
+            self._notes.setdefault(fields[0], PageNote(fields[0])).pages += int(value)
         elif kind == Kind.NOTE_URL:
-            self.notes.setdefault(fields[0], PageNote(fields[0])).example = value
+            self._notes.setdefault(fields[0], PageNote(fields[0])).example = read_text(value)
         elif kind == Kind.FAILED:
-            self.failures.append((fields[0], value))
+            self._failures.add(msgspec.json.encode((fields[0], read_text(value))))
         else:
-            self.totals[kind] += int(value)
+            raise ValueError(kind)
 
-    def finish(self, summary: Summary, folder: Path) -> None:
-        section, name = self.section, self.section.name
-        if self.totals[Kind.PAGES] != summary.stored:
-            raise Failure(
-                f"The job read {self.totals[Kind.PAGES]} of {summary.stored} pages, so its counts "
-                "would be wrong. Run `crawl-and-count count SITE` again."
-            )
-        self.failures.sort()
-        if len(self.failures) == summary.stored:
-            url, message = self.failures[0]
-            raise Failure(f"The extractor '{name}' failed on every page. On {url}: {message}")
-        for url, message in self.failures:
-            cause = message if len(summary.reasons) < _MOST_REASONS else "other errors"
-            summary.add(Outcome.FAILED, f"the extractor {name} failed: {cause}", url)
+    def finish(self, pages: int, folder: Path) -> Section:
+        section = self.section
+        for what, expected in (("pages", pages * (self._reads == "pages")), ("records", self.records)):
+            if self.read[what] != expected:
+                raise Failure(
+                    f"The job read {self.read[what]:,} of {expected:,} {what}, so its counts "
+                    "would be wrong. Run `crawl-and-count count SITE` again."
+                )
         self.table.write(folder)
-        section.duplicates = self.totals[Kind.MATCHES] - int(section.total)
-        # A hit stands twice under its rule if its copies differ in their dates.
-        rules = sorted(self.rules.items(), key=lambda pair: (-pair[1], pair[0]))
-        section.rules = {rule: min(count, int(section.total)) for rule, count in rules}
-        section.notes = sorted(self.notes.values(), key=lambda note: (-note.pages, note.text))[:_MOST_REASONS]
-        summary.extractors.append(section)
+        self._list_failures()
+        section.rules = dict(sorted(self._by_rule.items(), key=lambda pair: (-pair[1], pair[0])))
+        section.notes = sorted(self._notes.values(), key=lambda note: (-note.pages, note.text))[:_MOST_REASONS]
+        return section
 
-
-def write_counts(
-    lines: Iterable[bytes], site: Site, extractors: list[Extractor], coverage: Coverage, pages: int, folder: Path
-) -> None:
-    tallies = {extractor.name: _Tally(site, extractor, folder.parent) for extractor in extractors}
-    for line in lines:
-        try:
-            key, _, value = line.decode().partition("\t")
-            name, kind, *fields = key.split("|")
-            if "%" in key:
-                fields = [unescape(field) for field in fields]
-            tallies[name].add(kind, fields, unescape(value))
-        except (ValueError, LookupError, TypeError):
-            raise Failure(f"The job's output holds a line that the mapper did not print: {line[:200]!r}") from None
-    summary = Summary(
-        **msgspec.structs.asdict(deepcopy(coverage)),
-        site=site.name,
-        title=site.title or site.name,
-        url=site.seeds[0] if site.seeds else "",
-        counted=Coverage.now(),
-        stored=pages,
-    )
-    for tally in tallies.values():
-        tally.finish(summary, folder)
-    for outcome in Outcome:
-        setattr(summary, outcome.value, summary.total(outcome))
-    summary.save(folder)
+    def _list_failures(self) -> None:
+        name, failed = self.section.name, Coverage()
+        for line in self._failures:
+            url, message = msgspec.json.decode(line)
+            cause = message if len(failed.reasons) < _MOST_REASONS else "other errors"
+            failed.add(Outcome.FAILED, f"the extractor {name} failed: {cause}", url)
+        self.section.failures = failed.reasons
+        if failed.reasons and failed.total(Outcome.FAILED) >= self.read[self._reads] and not self.section.rows:
+            url, message = failed.reasons[0].examples[0], failed.reasons[0].reason.partition(": ")[2]
+            raise Failure(f"The extractor '{name}' failed on every {self._reads[:-1]}. On {url}: {message}")

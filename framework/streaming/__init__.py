@@ -3,11 +3,11 @@
 from .aggregate import BadRecord, Combiner, aggregate, reduce_sorted
 from .commands import join_command, stage_files
 from .inputs import InputFile, find_inputs
-from .job import HADOOP_PROPERTY, StreamJob, layout_properties
-from .lines import KEY_END, RecordFormat, line_blocks, record_blocks, split_lines
+from .lines import KEY_END, RecordFormat, consumed_blocks, line_blocks, record_blocks, split_lines
 from .outputs import JobOutput
 from .sorting import external_sort
 from .splits import Split, make_splits, read_split
+from .stream_job import HADOOP_PROPERTY, StreamJob, layout_properties
 
 __all__ = [
     "HADOOP_PROPERTY",
@@ -20,6 +20,7 @@ __all__ = [
     "Split",
     "StreamJob",
     "aggregate",
+    "consumed_blocks",
     "external_sort",
     "find_inputs",
     "join_command",

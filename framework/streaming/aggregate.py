@@ -8,10 +8,10 @@ from itertools import groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
-from ..errors import Failure
+from ..messages.errors import Failure
 from . import java
 from .aggregators import AGGREGATORS, Aggregator
-from .lines import KEY_END, VALUE_END, RecordFormat, record_blocks, split_lines
+from .lines import KEY_END, RecordFormat, record_blocks, split_lines
 from .sorting import external_sort
 
 _BY_PREFIX = {name.lower().encode(): kind for name, kind in AGGREGATORS.items()}
@@ -22,6 +22,8 @@ _STATE_OVERHEAD = 200
 
 
 class BadRecord(Failure):
+    """A mapper printed a line that `aggregate` cannot take."""
+
     def __init__(self, line: bytes, problem: str) -> None:
         super().__init__(line, problem)
 
@@ -50,8 +52,6 @@ class Combiner:
         self._lines.update(lines)
         added = len(self._lines) - known
         self._lines_size += added * _LINE_OVERHEAD + len(block) * added // max(len(lines), 1)
-        if VALUE_END in block:
-            self._lines_size += block.count(VALUE_END) * _LINE_OVERHEAD
         if self._lines_size > self._memory // 2 or added == len(lines):
             self._absorb()
         if self._states_size > self._memory:
@@ -88,8 +88,8 @@ class Combiner:
 
 
 def _aggregator_for(key: bytes) -> Aggregator:
-    prefix, colon, _ = key.partition(b":")
-    if not colon or not (kind := _BY_PREFIX.get(prefix.lower())):
+    colon = key.find(b":")
+    if colon < 0 or not (kind := _BY_PREFIX.get(key[:colon].lower())):
         raise ValueError(
             f"it must start with a colon after one of {', '.join(AGGREGATORS)}. Print anything else on standard error"
         )

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from . import java
-from .lines import VALUE_END
 
 
 class Aggregator:
@@ -119,19 +118,16 @@ class UniqValueCount(Aggregator):
     __slots__ = ("values",)
 
     def __init__(self) -> None:
-        self.values: set[bytes] = set()  # packed ones stay packed until the end, which is quicker and smaller
+        self.values: set[bytes] = set()
 
     def add(self, value: bytes, times: int) -> None:
-        self.values.add(value)
+        self.values.add(java.valid_utf8(value))
 
     def partials(self) -> Iterable[bytes]:
-        return self._distinct()
+        return self.values
 
     def result(self) -> bytes:
-        return b"%d" % len(self._distinct())
-
-    def _distinct(self) -> set[bytes]:
-        return set(java.valid_utf8(VALUE_END.join(self.values)).split(VALUE_END))
+        return b"%d" % len(self.values)
 
     def reduce(self, partials: Iterable[bytes]) -> bytes:
         return b"%d" % sum(1 for _ in groupby(partials))

@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import UsageError
+from ..messages.errors import UsageError
 
 # No shell is involved: a quote ends a word, and nothing is escaped or expanded.
 _WORD = re.compile(r""""([^"]*)"?|'([^']*)'?|([^ "']+)""")

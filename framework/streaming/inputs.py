@@ -7,21 +7,20 @@ import os
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from ..errors import Failure
-
-if TYPE_CHECKING:
-    from ..catalog import Catalog
-    from .job import StreamJob
+from ..messages.errors import Failure
+from ..storage.store import OpenStore
+from .stream_job import StreamJob
 
 RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
 SKIP_FOLDERS = "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs"
 
 
 class InputFile(Struct, frozen=True, order=True):
+    """An input file is one of a job's files in a store."""
+
     root: str  # a store's location
     name: str
     size: int
@@ -35,13 +34,14 @@ class InputFile(Struct, frozen=True, order=True):
         return "://" not in self.root
 
 
-def find_inputs(job: StreamJob, catalog: Catalog) -> list[InputFile]:
+def find_inputs(job: StreamJob, open_store: OpenStore) -> list[InputFile]:
+    """List a job's input files by Hadoop's rules."""
     files = []
     for pattern in job.inputs:
         matches = [
             match
             for choice in _without_braces(pattern)
-            for match in (_in_store(choice, catalog) if "://" in choice else _on_disk(choice))
+            for match in (_in_store(choice, open_store) if "://" in choice else _on_disk(choice))
         ]
         if not matches:
             raise Failure(
@@ -94,10 +94,10 @@ def _on_disk(pattern: str) -> Iterator[_Match]:
         yield [(file_at(file), parts) for file, parts in below if not any(map(_is_hidden, parts))]
 
 
-def _in_store(pattern: str, catalog: Catalog) -> Iterator[_Match]:
+def _in_store(pattern: str, open_store: OpenStore) -> Iterator[_Match]:
     scheme, _, place = pattern.partition("://")
     bucket, _, path = place.partition("/")
-    store = catalog.open_store(f"{scheme}://{bucket}")
+    store = open_store(f"{scheme}://{bucket}")
     wanted = path.split("/") if path else []
     for name, size in store.list(re.split(r"[*?\[]", path)[0]):
         parts = name.split("/")

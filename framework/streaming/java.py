@@ -27,7 +27,13 @@ def decode(raw: bytes) -> str:
 
 def valid_utf8(raw: bytes) -> bytes:
     """What is left of `raw` after a trip through a Java string."""
-    return raw if raw.isascii() else decode(raw).encode()
+    if raw.isascii():
+        return raw
+    try:
+        raw.decode()
+    except UnicodeDecodeError:
+        return decode(raw).encode()
+    return raw
 
 
 def parse_long(raw: bytes) -> int:

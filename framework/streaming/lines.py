@@ -1,18 +1,19 @@
 """Lines and keys, as Hadoop Streaming reads them."""
 
+import io
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import IO
 
 from msgspec import Struct
 
-from ..errors import Failure
+from ..messages.errors import Failure
 
 # Hadoop ends a line at a CR, so no record holds one. Between the stages it marks the end of the key.
 KEY_END = b"\r"
-# So our own mapper may also use it, to pack many values of one UniqValueCount key into a line.
-VALUE_END = b"\r"
 
 _BLOCK = 2**19
+_LONG_LINE = 150
 _LONGEST_LINE = 2**26
 
 
@@ -43,7 +44,18 @@ def record_blocks(file: IO[bytes]) -> Iterator[bytes]:
         yield block if block.endswith(b"\n") else block + file.readline()
 
 
+def consumed_blocks(files: list[Path]) -> Iterator[bytes]:
+    """Give blocks of whole records. Each file is deleted once it is read, to spare the disk."""
+    for path in files:
+        with path.open("rb") as file:
+            yield from record_blocks(file)
+        path.unlink()
+
+
 def split_lines(block: bytes) -> list[bytes]:
+    """Give the lines of a block that ends in LF, without their ends."""
+    if block.find(b"\n", 0, _LONG_LINE) < 0:  # `split` looks at each byte in turn, and a file at many at once
+        return [line[:-1] for line in io.BytesIO(block)]
     lines = block.split(b"\n")
     lines.pop()
     return lines

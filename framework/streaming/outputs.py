@@ -8,22 +8,21 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..errors import Failure
+from ..messages.errors import Failure
+from ..storage.store import OpenStore
 from .lines import line_blocks, split_lines
-
-if TYPE_CHECKING:
-    from ..catalog import Catalog
 
 SUCCESS = "_SUCCESS"
 
 
 class JobOutput:
-    def __init__(self, location: str, catalog: Catalog) -> None:
+    """This is a job's output folder, on disk or in a store."""
+
+    def __init__(self, location: str, open_store: OpenStore) -> None:
         self.location = location
         self.is_local = "://" not in location
-        self._store = catalog.open_store(location)
+        self._store = open_store(location)
 
     def require_absent(self) -> None:
         if os.path.lexists(self.location) if self.is_local else any(self._store.list("")):

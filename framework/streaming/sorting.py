@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from ..errors import Failure
+from ..messages.errors import Failure
 from .lines import record_blocks, split_lines
 
 _SORT_MEMORY = "64M"

@@ -8,8 +8,8 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
-from ..components import Store
-from ..errors import Failure
+from ..messages.errors import Failure
+from ..storage.store import Store
 from .inputs import InputFile
 from .lines import line_blocks
 
@@ -20,6 +20,8 @@ _OTHER_CODECS = ("deflate", "lz4", "snappy", "zst")
 
 
 class Split(NamedTuple):
+    """A split is the part of a file that one map task reads."""
+
     file: InputFile
     start: int
     length: int
@@ -30,6 +32,7 @@ def _codec(file: InputFile) -> str:
 
 
 def make_splits(files: list[InputFile], tasks: int, least: int) -> list[Split]:
+    """Cut the input into about `tasks` parts, each of `least` bytes or more where it can be."""
     share = sum(file.size for file in files) // tasks
     size = max(min(share, _LARGEST_SPLIT), _SMALLEST_SPLIT, least)
     splits = []
@@ -44,6 +47,7 @@ def make_splits(files: list[InputFile], tasks: int, least: int) -> list[Split]:
 
 
 def read_split(split: Split, store: Store) -> Iterator[bytes]:
+    """Give blocks of a split's lines, as Hadoop's TextInputFormat reads them."""
     file = split.file
     with store.open(file.name) as raw:
         try:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from crawl_and_count import ClusterOptions, Context, CountJob, Executor, JobStatus, hookimpl
+from crawl_and_count import CountJob, Executor, hookimpl
+from crawl_and_count.registry import ClusterOptions, Context, JobStatus
 from crawl_and_count.streaming import StreamJob
 
 
@@ -40,24 +41,24 @@ class EmrExecutor:
         run_stream(job, context)
 
     def jobs(self, context: Context) -> list[JobStatus]:
-        from .emr.job import EmrJob
+        from .emr.lifecycle import EmrJob
 
         return [job.status() for job in EmrJob.recent(context)]
 
     def watch(self, job_id: str, context: Context) -> JobStatus:
-        from .emr.job import EmrJob
+        from .emr.lifecycle import EmrJob
 
         job = EmrJob.named(job_id, context)
         job.wait()
         return job.status()
 
     def cancel(self, job_id: str, context: Context) -> None:
-        from .emr.job import EmrJob
+        from .emr.lifecycle import EmrJob
 
         EmrJob.named(job_id, context).cancel(even_if_done=True)
 
     def collect(self, job_id: str, context: Context) -> Iterable[bytes]:
-        from .emr.job import EmrJob
+        from .emr.lifecycle import EmrJob
 
         return EmrJob.named(job_id, context).collect()
 

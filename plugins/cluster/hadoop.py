@@ -9,12 +9,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from crawl_and_count import Context, CountJob, Failure
+from crawl_and_count import CountJob, Failure
 from crawl_and_count.bundling import Target
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import JobOutput, StreamJob, find_inputs, stage_files
 
 from .installation import Hadoop
-from .submission import count_as_stream, input_layout, streaming_arguments
+from .submission import count_as_streams, input_layout, streaming_arguments
 
 _SHIPPED_STORE = "store"
 
@@ -22,13 +23,37 @@ _SHIPPED_STORE = "store"
 def run_count(job: CountJob, context: Context) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory(prefix="crawl-and-count-") as folder:
         scratch = Path(folder)
-        Hadoop(scratch, context.console)  # fails before any packing if there is none
+        hadoop, remote = Hadoop(scratch, context.console), _new_remote_folder()
         store = job.store.location if job.store.remote else _SHIPPED_STORE
-        stream = count_as_stream(job, context, Target.of(context.cluster), store, scratch)
+        keep, count = count_as_streams(job, context, Target.of(context.cluster), store, scratch)
         if not job.store.remote:  # other nodes cannot see this disk
-            stream.archives[_SHIPPED_STORE] = _zipped_pages(job, scratch / "store.zip")
-        run_stream(replace(stream, output=str(scratch / "output")), context)
-        yield from JobOutput(str(scratch / "output"), context.catalog).lines()
+            keep.archives[_SHIPPED_STORE] = _zipped_pages(job, scratch / "store.zip")
+        keep = replace(_staged(keep, context, scratch, remote), output=f"{remote}/output/kept")
+        archives = {name: keep.archives[name] for name in count.archives}
+        count = replace(count, inputs=[keep.output], output=f"{remote}/output/counted", archives=archives)
+        if context.cluster.dry_run:
+            _show([keep, count], hadoop, context)
+            return
+        try:
+            hadoop.fs("-put", str(scratch / "upload"), remote)
+            for each in (keep, count):
+                hadoop.stream(streaming_arguments(each))
+            hadoop.fs("-get", f"{remote}/output", str(scratch / "output"))
+        finally:
+            if not (scratch / remote).exists():
+                hadoop.fs("-rm", "-r", "-f", "-skipTrash", remote, check=False)
+        for name in ("counted", "kept"):
+            yield from JobOutput(str(scratch / "output" / name), context.catalog.open_store).lines()
+
+
+def _new_remote_folder() -> str:
+    """Relative, so it lies in the user's home on HDFS, or in our scratch folder where there is no HDFS."""
+    return f"crawl-and-count-{uuid.uuid4().hex[:12]}"
+
+
+def _show(jobs: list[StreamJob], hadoop: Hadoop, context: Context) -> None:
+    for job in jobs:
+        context.console.show(shlex.join([hadoop.program, "jar", hadoop.jar, *streaming_arguments(job)]))
 
 
 def _zipped_pages(job: CountJob, path: Path) -> str:
@@ -42,22 +67,21 @@ def run_stream(job: StreamJob, context: Context) -> None:
     with tempfile.TemporaryDirectory(prefix="crawl-and-count-") as folder:
         scratch = Path(folder)
         hadoop = Hadoop(scratch, context.console)
-        # Relative, so it lies in the user's home on HDFS, or in `scratch` where there is no HDFS.
-        remote = f"crawl-and-count-{uuid.uuid4().hex[:12]}"
-        output = None if _only_hadoop_reads(job.output, context) else JobOutput(job.output, context.catalog)
+        remote = _new_remote_folder()
+        output = None if _only_hadoop_reads(job.output, context) else JobOutput(job.output, context.catalog.open_store)
         if output:
             output.require_absent()
         else:
             _require_absent(job.output, hadoop)
         # Never the user's own path, so that cleaning up can remove nothing of theirs.
         draft = f"{remote}/output" if output else f"{job.output}.{remote}"
-        arguments = streaming_arguments(replace(_staged(job, context, scratch, remote), output=draft))
+        staged = replace(_staged(job, context, scratch, remote), output=draft)
         if context.cluster.dry_run:
-            context.console.show(shlex.join([hadoop.program, "jar", hadoop.jar, *arguments]))
+            _show([staged], hadoop, context)
             return
         try:
             hadoop.fs("-put", str(scratch / "upload"), remote)
-            hadoop.stream(arguments)
+            hadoop.stream(streaming_arguments(staged))
             if output:
                 with output.writing() as parts:
                     parts.rmdir()
@@ -81,7 +105,7 @@ def _only_hadoop_reads(location: str, context: Context) -> bool:
 
 def _staged(job: StreamJob, context: Context, scratch: Path, remote: str) -> StreamJob:
     checkable = [location for location in job.inputs if not _only_hadoop_reads(location, context)]
-    files = find_inputs(replace(job, inputs=checkable), context.catalog)
+    files = find_inputs(replace(job, inputs=checkable), context.catalog.open_store)
     (scratch / "upload" / "input" / "0").mkdir(parents=True)
     for name, file in input_layout([file for file in files if file.is_local]).items():
         link = scratch / "upload" / "input" / name

@@ -1,4 +1,4 @@
-"""What Hadoop and EMR share: a count as a streaming job, its inputs' layout, and its arguments."""
+"""What Hadoop and EMR share: a count as two streaming jobs, its inputs' layout, and its arguments."""
 
 import math
 import os
@@ -7,33 +7,55 @@ from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
-from crawl_and_count import Context, CountJob
+from msgspec.structs import replace
+
+from crawl_and_count import CountJob
 from crawl_and_count.bundling import Target, write_bundle
+from crawl_and_count.counting import VERSION_MARK
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import InputFile, StreamJob, join_command
 
 _TASKS_PER_REDUCER = 10
 _MOST_REDUCERS = 32
+_SMALLEST_SPLIT = "mapreduce.input.fileinputformat.split.minsize"
 # Hadoop cuts even a small file between mappers. With this, small files stay whole, as they do locally.
-_WHOLE_SMALL_FILES = {"mapreduce.input.fileinputformat.split.minsize": str(2**25)}
+_WHOLE_SMALL_FILES = {_SMALLEST_SPLIT: str(2**25)}
+# The versions of one comment go to one reducer, and its part goes uncut to one mapper of the second pass.
+_BY_KEY_FIELDS = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
+_VERSIONS_TOGETHER = {
+    "mapreduce.map.output.key.field.separator": VERSION_MARK,
+    "mapreduce.partition.keypartitioner.options": "-k1,1",
+}
 
 
-def count_as_stream(job: CountJob, context: Context, target: Target, store: str, scratch: Path) -> StreamJob:
-    """The job that runs the bundle, with one map task for each of its input files. It has no output yet."""
+def count_as_streams(
+    job: CountJob, context: Context, target: Target, store: str, scratch: Path
+) -> tuple[StreamJob, StreamJob]:
+    """The two passes. Neither has an output yet, and the second's input is to be the first's output."""
     bundle = scratch / "bundle"
     bundle.mkdir()
     write_bundle(job, context, target, bundle, store)
     inputs = (bundle / "input").rename(scratch / "manifest")
     settings = ("AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3")  # never credentials
-    return StreamJob(
-        inputs=[str(inputs)],
-        output="",
-        mapper=[target.interpreter, "bundle/mapper.py"],
-        aggregate=True,
-        reducers=min(math.ceil(len(os.listdir(inputs)) / _TASKS_PER_REDUCER), _MOST_REDUCERS),
-        properties={"mapreduce.job.name": f"crawl-and-count {job.site.name}"},
-        environment={name: os.environ[name] for name in settings if name in os.environ},
-        archives={"bundle": shutil.make_archive(str(bundle), "zip", bundle)},
+    archive, reducers = (
+        shutil.make_archive(str(bundle), "zip", bundle),
+        math.ceil(len(os.listdir(inputs)) / _TASKS_PER_REDUCER),
     )
+
+    def one_pass(name: str, properties: dict[str, str]) -> StreamJob:
+        return StreamJob(
+            inputs=[],
+            output="",
+            mapper=[target.interpreter, "bundle/mapper.py", name],
+            aggregate=True,
+            reducers=min(reducers, _MOST_REDUCERS),
+            properties={"mapreduce.job.name": f"crawl-and-count {job.site.name} ({name})"} | properties,
+            environment={name: os.environ[name] for name in settings if name in os.environ},
+            archives={"bundle": archive},
+        )
+
+    keep = replace(one_pass("keep", _VERSIONS_TOGETHER), inputs=[str(inputs)], partitioner=_BY_KEY_FIELDS)
+    return keep, one_pass("count", {_SMALLEST_SPLIT: str(2**60)})
 
 
 def input_layout(files: list[InputFile]) -> dict[str, InputFile]:

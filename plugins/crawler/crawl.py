@@ -1,22 +1,21 @@
 """One run of the crawler: keeps visits going until the queue is empty or a limit is reached."""
 
 import asyncio
-import sqlite3
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 
-from crawl_and_count import Failure, UsageError, Workspace, counted, origin_of
+from crawl_and_count import Failure, UsageError, Workspace, origin_of
+from crawl_and_count.messages import counted
 
-from ..uploads import Uploader
-from .credentials import Credentials
 from .discovery import Discovery
 from .explain import outcome_of
-from .fetcher import Fetcher, Halt
-from .frontier import Frontier, State
-from .ledger import Ledger
-from .robots import Robots
-from .scope import Scope
-from .transport import Download, run_with_scrapy
+from .http.credentials import Credentials
+from .http.fetcher import CrawlHalted, Fetcher
+from .http.robots import Robots
+from .http.transport import Download, run_with_scrapy
+from .scope.scope import Scope
+from .state.frontier import Frontier, State, open_frontier
+from .state.progress import Progress
 from .visit import Visitor
 
 
@@ -28,56 +27,49 @@ def crawl(workspace: Workspace) -> None:
             f"pages in its store: crawl-and-count import {site.name} PATH"
         )
     scope, credentials = Scope(site), Credentials(site)
-    try:
-        with closing(Frontier(workspace.state)) as frontier, closing(Uploader(workspace.archive.store)) as uploader:
-            _Run(workspace, scope, credentials, frontier, uploader).run()
-    except sqlite3.Error as error:
-        damaged = not isinstance(error, sqlite3.OperationalError)
-        remedy = "Delete frontier.sqlite there" if damaged else "Check the disk's free space"
-        raise Failure(
-            f"Cannot keep the crawl's queue in {workspace.state}: {error}. {remedy}, then run the same command."
-        ) from None
+    with open_frontier(workspace.state) as frontier:
+        _Run(workspace, scope, credentials, frontier).run()
 
 
 class _Run:
-    def __init__(
-        self, workspace: Workspace, scope: Scope, credentials: Credentials, frontier: Frontier, uploader: Uploader
-    ) -> None:
+    def __init__(self, workspace: Workspace, scope: Scope, credentials: Credentials, frontier: Frontier) -> None:
         self._site, self._console = workspace.site, workspace.console
         self._scope = scope
         self._credentials = credentials
         self._frontier = frontier
-        self._ledger = Ledger(workspace, frontier, uploader)
+        self._progress = Progress(workspace, frontier)
         hosts = len({origin_of(seed) for seed in self._site.seeds}) + len(self._site.hosts)
-        self._width = self._site.concurrency * min(hosts, 8) + uploader.width
+        self._width = self._site.concurrency * min(hosts, 8) + workspace.archive.writes_at_once
         self._visits: dict[asyncio.Task[None], int] = {}  # with the depth of each
         self._limit: str | None = None
         self._gone: list[str] = []
 
     def run(self) -> None:
-        ledger, frontier = self._ledger, self._frontier
-        ledger.begin()
-        for seed, target in frontier.memo.seed_redirects:
+        progress, frontier = self._progress, self._frontier
+        progress.begin()
+        for seed, target in frontier.round.seed_redirects:
             self._scope.follow_seed(seed, target)
         try:
             run_with_scrapy(self._work)
-        except Halt as halt:
-            if not ledger.pages_in_this_run:
+        except CrawlHalted as halt:
+            if not progress.pages_in_this_run:
                 raise Failure(f"{halt}. The store is unchanged. Check the URL, or try again later.") from None
-            ledger.end(f"{halt}; the same command resumes the crawl", cut_short=True)
+            progress.end(f"{halt}; the same command resumes the crawl", cut_short=True)
             return
         except KeyboardInterrupt:
-            if ledger.pages_in_this_run:
+            if progress.pages_in_this_run:
                 with suppress(Failure):
-                    ledger.checkpoint()
+                    progress.checkpoint()
             raise
-        if not ledger.pages:
+        if not progress.pages:
             seed = self._site.seeds[0]
             cause = self._limit or outcome_of(seed, frontier)
             raise Failure(f"No page could be fetched from {seed}: {cause}. The store is unchanged.")
         frontier.queue_again([State.ACTIVE])
-        ledger.end(self._limit if frontier.queued else None, self._gone)
-        if strays := sum(1 for url, _ in frontier.details(State.SKIPPED) if ledger.stored_entry(ledger.guid_for(url))):
+        progress.end(self._limit if frontier.queued else None, self._gone)
+        if strays := sum(
+            1 for url, _ in frontier.details(State.SKIPPED) if progress.stored_entry(progress.guid_for(url))
+        ):
             self._console.say(
                 f"The count includes {counted(strays, 'stored pages')} that this crawl skipped. "
                 "To leave those out, crawl into a new --out."
@@ -88,13 +80,13 @@ class _Run:
         discovery = Discovery(site, scope, frontier)
         fetcher = Fetcher(site, self._credentials, download, frontier, self._console)
         robots = Robots(fetcher, scope, self._console, discovery.add_sitemap)
-        visitor = Visitor(scope, self._credentials, frontier, self._ledger, discovery, fetcher, robots)
+        visitor = Visitor(scope, self._credentials, frontier, self._progress, discovery, fetcher, robots)
         try:
             async with asyncio.timeout(site.max_time or None):
-                for url in list(frontier.memo.cookie_pages):
+                for url in list(frontier.round.cookie_pages):
                     await visitor.is_alive(url)  # for its cookies
                 await self._keep_visiting(visitor)
-                while await self._ledger.settle_held():  # walls leave room under a limit
+                while await self._progress.settle_held():  # walls leave room under a limit
                     await self._keep_visiting(visitor)
                 await self._confirm_gone(visitor)
         except TimeoutError:
@@ -105,10 +97,10 @@ class _Run:
             await asyncio.gather(*self._visits, return_exceptions=True)
 
     async def _keep_visiting(self, visitor: Visitor) -> None:
-        ledger, frontier, visits = self._ledger, self._frontier, self._visits
+        progress, frontier, visits = self._progress, self._frontier, self._visits
         finished = asyncio.Queue[asyncio.Task[None]]()
         while True:
-            self._limit = ledger.reached_limit()
+            self._limit = progress.reached_limit()
             while not self._limit and self._has_room() and (job := frontier.take(self._deepest())):
                 visit = asyncio.create_task(visitor.visit(job))
                 visit.add_done_callback(finished.put_nowait)
@@ -119,22 +111,22 @@ class _Run:
             del visits[visit]
             visit.result()
             self._console.progress(
-                f"Crawling: {ledger.pages:,} pages, {ledger.size / 1e6:,.1f} MB, {frontier.queued:,} waiting"
+                f"Crawling: {progress.pages:,} pages, {progress.size / 1e6:,.1f} MB, {frontier.queued:,} waiting"
             )
 
     async def _confirm_gone(self, visitor: Visitor) -> None:
         """Pages are taken out only if one that this round stored is still there: all of a site can turn to 404."""
-        departures = self._ledger.departures()
+        departures = self._progress.departures()
         if departures.urls and (control := next(self._frontier.entries(), None)):
             if not await visitor.is_alive(control.url):
                 self._frontier.queue_again([State.DEAD])
                 self._frontier.commit()
-                raise Halt(f"{control.url} was there and now is not, so the site seems to be down")
+                raise CrawlHalted(f"{control.url} was there and now is not, so the site seems to be down")
             departures.doubt_mass_deaths()
             self._gone = departures.urls
 
     def _has_room(self) -> bool:
-        pages_left = (self._site.max_pages or sys.maxsize) - self._ledger.pages
+        pages_left = (self._site.max_pages or sys.maxsize) - self._progress.pages
         return len(self._visits) < min(self._width, pages_left)
 
     def _deepest(self) -> int:

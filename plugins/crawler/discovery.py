@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from crawl_and_count import Page, Site, resolve_url
 
-from .frontier import Frontier, Job, State
-from .links import LinkMemory, hrefs_on
-from .scope import Scope
-from .sitemaps import read_sitemap
-from .transport import Reply
-from .traps import MOST_LINKS, Lookalikes
+from .http.transport import Reply
+from .scope.links import SeenLinks, hrefs_on
+from .scope.scope import Scope
+from .scope.sitemaps import read_sitemap
+from .scope.traps import MOST_LINKS, Trap, TrapDetector
+from .state.frontier import Frontier, QueuedUrl, State
 
 _DEEPEST_SITEMAP = 5
 
@@ -19,26 +19,26 @@ class Discovery:
         self._max_depth = site.max_depth
         self._scope = scope
         self._frontier = frontier
-        self._memory = LinkMemory()
-        self._lookalikes = Lookalikes()
+        self._memory = SeenLinks()
+        self._traps = TrapDetector()
 
-    def follow_page(self, page: Page, job: Job, reply: Reply, nofollow: bool) -> None:
+    def follow_page(self, page: Page, job: QueuedUrl, reply: Reply, nofollow: bool) -> None:
         hrefs, may_follow = hrefs_on(page, reply.header("Refresh"))
         if len(hrefs) > MOST_LINKS:
             example = page.resolve(hrefs[-1]) or page.url
-            self._frontier.refuse([(example, f"trap: on a page with over {MOST_LINKS:,} links")])
+            self._frontier.refuse([(example, Trap.MANY_LINKS)])
             return
         if nofollow or not may_follow:
             veto: str | None = "linked only from pages that say nofollow"
         elif self._max_depth is not None and job.depth >= self._max_depth:
             veto = f"past the depth limit of {self._max_depth} (--max-depth)"
         else:
-            veto = self._lookalikes.trap_at(page, job.parent)
+            veto = self._traps.trap_at(page, job.parent)
         # A vetoed link is not remembered, since another page may still lead to it.
         links = map(page.resolve, hrefs if veto else self._memory.new_hrefs(page, hrefs))
         self._add_pages(links, job.depth + 1, page.url, veto)
 
-    def follow_sitemap(self, body: bytes, job: Job) -> tuple[State, str]:
+    def follow_sitemap(self, body: bytes, job: QueuedUrl) -> tuple[State, str]:
         pages, sitemaps, is_whole = read_sitemap(body)
         self._add_pages((resolve_url(job.url, page) for page in pages), 1, job.url)
         if job.depth < _DEEPEST_SITEMAP:
@@ -50,7 +50,7 @@ class Discovery:
         link = resolve_url(parent, href)
         # Depth is counted in links, and a sitemap would make every page one step deep.
         if link and link.startswith("http") and self._max_depth is None:
-            self._frontier.add([Job(self._scope.normalise(link), depth, parent, is_sitemap=True)])
+            self._frontier.add([QueuedUrl(self._scope.normalise(link), depth, parent, is_sitemap=True)])
 
     def _add_pages(self, links: Iterable[str | None], depth: int, parent: str, veto: str | None = None) -> None:
         jobs, refused, scope = [], [], self._scope
@@ -60,6 +60,6 @@ class Discovery:
                 if reason := scope.refusal(url) or veto:
                     refused.append((url, reason))
                 else:
-                    jobs.append(Job(url, depth, parent))
+                    jobs.append(QueuedUrl(url, depth, parent))
         self._frontier.add(jobs, shorten=self._max_depth is not None)
         self._frontier.refuse(refused)

@@ -1,12 +1,10 @@
 """Why a URL was or was not fetched."""
 
-from contextlib import closing
-
 from crawl_and_count import UsageError, Workspace, resolve_url
 
-from .frontier import Frontier, State
-from .scope import Scope
-from .statuses import problem_of_status
+from .scope.scope import Scope
+from .state.frontier import Frontier, State, read_frontier
+from .state.statuses import problem_of_status
 
 _REMEDIES = {
     problem_of_status(401): " (for a members' site, see --auth and --cookies)",
@@ -19,9 +17,8 @@ def explain(workspace: Workspace, typed: str) -> str:
     link = resolve_url(site.seeds[0] if site.seeds else "file:///", typed.strip())
     if not link:
         raise UsageError(f"'{typed}' is not a URL.")
-    workspace.state.mkdir(parents=True, exist_ok=True)
-    with closing(Frontier(workspace.state)) as frontier:
-        for seed, target in frontier.memo.seed_redirects:
+    with read_frontier(workspace.state) as frontier:
+        for seed, target in frontier.round.seed_redirects:
             scope.follow_seed(seed, target)
         url = scope.normalise(link)
         lines = [url if url == link else f"{link} is the page {url}"]

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import msgspec
 
-from crawl_and_count import Coverage, Entry, Page, UsageError, normalise_url, origin_of, resolve_url
+from crawl_and_count import Entry, Page, UsageError, normalise_url, origin_of, resolve_url
+from crawl_and_count.storage import Coverage
+from crawl_and_count.web import BadBody, looks_like_html, read_content_type
 
-from ..bodies import BadBody
-from ..sniffing import looks_like_html, read_content_type
-from .credentials import Credentials
 from .discovery import Discovery
-from .fetcher import Fetcher, Halt, problem_of
-from .frontier import Frontier, Job, State
-from .ledger import Ledger
-from .links import says_nofollow
-from .robots import Robots, RobotsUnreachable
-from .scope import OTHER_HOST, Scope
-from .sitemaps import MAX_SITEMAP_BYTES
-from .statuses import REDIRECTS, REFUSALS, SUCCESSES
-from .transport import Reply
+from .http.credentials import Credentials
+from .http.fetcher import CrawlHalted, Fetcher, problem_of
+from .http.robots import Robots, RobotsUnreachable
+from .http.transport import Reply
+from .scope.links import says_nofollow
+from .scope.scope import OTHER_HOST, Scope
+from .scope.sitemaps import MAX_SITEMAP_BYTES
+from .state.frontier import Frontier, QueuedUrl, State
+from .state.progress import Progress
+from .state.statuses import REDIRECTS, REFUSALS, SUCCESSES
 
 _MOST_REDIRECTS = 20
 _MOST_COOKIE_PAGES = 5
@@ -29,12 +29,12 @@ class Visitor:
     scope: Scope
     credentials: Credentials
     frontier: Frontier
-    ledger: Ledger
+    progress: Progress
     discovery: Discovery
     fetcher: Fetcher
     robots: Robots
 
-    async def visit(self, job: Job) -> None:
+    async def visit(self, job: QueuedUrl) -> None:
         hops: list[tuple[str, State, str]] = []  # settled last, so that a kill repeats the whole chain
         address = self.scope.normalise(job.url)  # as it is asked for, with any session id that the site wants
         if address != job.url:
@@ -71,8 +71,8 @@ class Visitor:
                     break
             except RobotsUnreachable:
                 break
-            known = self.ledger.stored_entry(self.ledger.guid_for(url))
-            headers = {} if url in self.frontier.memo.cookie_pages else _validators(known)
+            known = self.progress.stored_entry(self.progress.guid_for(url))
+            headers = {} if url in self.frontier.round.cookie_pages else _validators(known)
             reply = await self.fetcher.get_page(url, headers, self.robots.allows)
             if reply.status not in REDIRECTS:
                 return reply.status in (*SUCCESSES, 304)
@@ -80,19 +80,19 @@ class Visitor:
         return False
 
     def _remember_cookie_page(self, url: str) -> None:
-        pages = self.frontier.memo.cookie_pages
+        pages = self.frontier.round.cookie_pages
         if len(pages) < _MOST_COOKIE_PAGES and url not in pages:
             pages.append(url)
-            self.frontier.save_memo()
+            self.frontier.save_round()
 
-    def _may_go_on(self, job: Job, hops: list[tuple[str, State, str]]) -> bool:
+    def _may_go_on(self, job: QueuedUrl, hops: list[tuple[str, State, str]]) -> bool:
         """Whether to follow a redirect now. A page that is stored or queued needs no second visit."""
         if self.frontier.state_of(job.url) in (State.STORED, State.QUEUED, State.READ):
             return False
         self.frontier.claim(job._replace(parent=hops[-1][0]))
         return True
 
-    def _redirect_problem(self, job: Job, address: str, hops: int) -> tuple[State, str] | None:
+    def _redirect_problem(self, job: QueuedUrl, address: str, hops: int) -> tuple[State, str] | None:
         if hops >= _MOST_REDIRECTS:
             return State.FAILED, f"a redirect loop, or over {_MOST_REDIRECTS} redirects"
         if not address.startswith(("http://", "https://")):
@@ -103,8 +103,8 @@ class Visitor:
                     f"{job.url} redirects to {origin_of(target)}, and secrets go only to the origin that you "
                     f"name. If that is your site, use {target} as the seed."
                 )
-            self.frontier.memo.seed_redirects.append((job.url, target))
-            self.frontier.save_memo()
+            self.frontier.round.seed_redirects.append((job.url, target))
+            self.frontier.save_round()
         target = self.scope.normalise(address)
         if not (refusal := self.scope.refusal(target, any_folder=job.is_sitemap)):
             return None
@@ -114,7 +114,7 @@ class Visitor:
             refusal = f"on another host (--host {origin_of(target).partition('://')[2]} allows it)"
         return State.FAILED, f"redirects to {target}, which is {refusal}"
 
-    async def _fetch(self, job: Job, address: str) -> tuple[Reply | None, Entry | None]:
+    async def _fetch(self, job: QueuedUrl, address: str) -> tuple[Reply | None, Entry | None]:
         """The reply and the stored copy. There is no reply if the URL may not be fetched, and is settled."""
         try:
             if refusal := self.scope.refusal(job.url, any_folder=job.is_sitemap):
@@ -124,19 +124,19 @@ class Visitor:
             elif job.is_sitemap:
                 return await self.fetcher.get(address, MAX_SITEMAP_BYTES), None
             else:
-                known = self.ledger.stored_entry(self.ledger.guid_for(job.url))
+                known = self.progress.stored_entry(self.progress.guid_for(job.url))
                 return await self.fetcher.get_page(address, _validators(known), self.robots.allows), known
         except RobotsUnreachable as error:
             if self.scope.is_home(job.url):
-                raise Halt(str(error)) from None
+                raise CrawlHalted(str(error)) from None
             self.frontier.settle(job.url, State.FAILED, str(error))
         return None, None
 
-    async def _conclude(self, job: Job, reply: Reply, known: Entry | None) -> None:
+    async def _conclude(self, job: QueuedUrl, reply: Reply, known: Entry | None) -> None:
         is_html, charset = read_content_type(reply.header("Content-Type"))
         if reply.status == 304 and known:
             entry = msgspec.structs.replace(known, fetched=Coverage.now(), depth=job.depth)
-            await self._keep(job, entry, await self.ledger.stored_page(known), reply, is_new=False)
+            await self._keep(job, entry, await self.progress.stored_page(known), reply, is_new=False)
         elif reply.error or reply.status not in SUCCESSES:
             self.frontier.settle(job.url, REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
         elif job.is_sitemap and not (looks_like_html(reply.body) and not self.scope.refusal(job.url)):
@@ -150,7 +150,7 @@ class Visitor:
             self.frontier.settle(job.url, State.FAILED if known else State.SKIPPED, "an empty reply")
         else:
             entry = Entry(
-                self.ledger.guid_for(job.url),
+                self.progress.guid_for(job.url),
                 job.url,
                 Coverage.now(),
                 Entry.digest_of(reply.body),
@@ -162,10 +162,10 @@ class Visitor:
             )
             await self._keep(job, entry, Page(job.url, reply.body, charset), reply, is_new=True)
 
-    async def _keep(self, job: Job, entry: Entry, page: Page, reply: Reply, is_new: bool) -> None:
+    async def _keep(self, job: QueuedUrl, entry: Entry, page: Page, reply: Reply, is_new: bool) -> None:
         self.discovery.follow_page(page, job, reply, entry.nofollow)
         del page.dom  # an upload can take a while, and the tree is the larger part
-        await self.ledger.keep(entry, page.body if is_new else None, len(page.body))
+        await self.progress.keep(entry, page.body if is_new else None, len(page.body))
 
 
 def _validators(entry: Entry | None) -> dict[str, str]:

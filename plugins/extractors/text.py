@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page, clean_text
+from crawl_and_count.web import digest
 
 if TYPE_CHECKING:
     from turbohtml import Element, Node, Text
@@ -22,43 +22,11 @@ _FURNITURE = (
     ".sr-only, .comment-author, .comment-meta, .commentmetadata, .entry-meta, .postmetadata, .submitted, .byline, "
     ".says, .reply, .signature, .postprofile, time"
 )
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "kbd",
-        "mark",
-        "q",
-        "s",
-        "samp",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-    ]
+_INLINE_TAGS = (
+    "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u "
+    "var wbr"
 )
-
-
-def digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+_INLINE = frozenset(_INLINE_TAGS.split())
 
 
 def walk(root: Node, skipped: Container[Node] = ()) -> Iterator[Text | Element | None]:

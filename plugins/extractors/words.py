@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
-from crawl_and_count import Hit, Note, Page
+from crawl_and_count import Note, Page, Passage
 
 from .text import paragraphs
 
 if TYPE_CHECKING:
     import regex
+
+Unit = Literal["words", "characters"]
 
 _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _LETTER = r"[\p{L}\p{M}\p{N}\u200c\u200d]"
@@ -44,51 +45,61 @@ def _stop_words() -> dict[str, frozenset[str]]:
     return {language: frozenset(text.split()) for language, text in lists.items()}
 
 
-def _main_text(page: Page) -> Iterator[tuple[str, str]]:
-    """Each paragraph in lower case and without addresses, and its identity."""
+def _main_text(page: Page, spaced: bool) -> tuple[list[Passage], list[Note]]:
+    """Each paragraph in lower case and without addresses, and if `spaced` without scripts that have no spaces."""
+    passages, notes = [], []
     for paragraph in paragraphs(page):
         if paragraph.is_main:
             text = paragraph.text.replace("İ", "i").lower().replace("’", "'")
-            yield _pattern(_ADDRESS).sub(" | ", text), paragraph.identity
+            if "@" in text or "://" in text or "www." in text:
+                text = _pattern(_ADDRESS).sub(" | ", text)
+            if spaced and not text.isascii():
+                text, unspaced = _pattern(_UNSPACED_RUN).subn(" | ", text)
+                notes += [_NO_SPACES] * bool(unspaced)
+            passages.append(Passage(text, paragraph.identity))
+    return passages, notes
 
 
-def _spaced_text(page: Page) -> tuple[list[tuple[str, str]], list[Note]]:
-    whole = list(_main_text(page))
-    spaced = [(text if text.isascii() else _pattern(_UNSPACED_RUN).sub(" | ", text), name) for text, name in whole]
-    return spaced, [] if spaced == whole else [_NO_SPACES]
-
-
-def _hits(keys: Iterable[str], identity: str, group: str = "") -> Iterator[Hit]:
-    return (Hit(key, identity, group, weight=times) for key, times in Counter(keys).items())
-
-
-def words(page: Page, *, stop_words: frozenset[str] = frozenset()) -> Iterator[Hit | Note]:
-    """`stop_words` are left out as well as those of the page's language."""
-    texts, notes = _spaced_text(page)
-    yield from notes
-    split = [(_pattern(_WORD).findall(text), identity) for text, identity in texts]
+def word_passages(page: Page) -> list[Passage | Note]:
+    passages, notes = _main_text(page, spaced=True)
     # Many themes declare English whatever the blog is written in, so the text has a vote too.
-    vocabulary = {word for found, _ in split for word in found}
-    likeliest = max(_stop_words().values(), key=lambda common: len(common & vocabulary))
-    declared = _stop_words().get(page.language, frozenset())
-    if page.language not in ("en", "und") or len(likeliest & vocabulary) <= 2 * len(declared & vocabulary):
-        likeliest = frozenset()
-    unwanted = declared | likeliest | {word.lower() for word in stop_words}
-    for found, identity in split:
-        kept = (word for word in found if word not in unwanted and len(word) > 1 and any(map(str.isalpha, word)))
-        yield from _hits(kept, identity)
+    vocabulary = {word for passage in passages for word in passage.text.split()}
+    votes = {language: len(common & vocabulary) for language, common in _stop_words().items()}
+    likeliest = max(votes, key=votes.__getitem__)
+    is_doubtful = page.language in ("en", "und") and votes[likeliest] > 2 * votes.get(page.language, 0)
+    for passage in passages:
+        passage.languages = (page.language, likeliest) if is_doubtful else (page.language,)
+    return [*notes, *passages]
 
 
-def ngrams(
-    page: Page, *, n: Annotated[int, Meta(ge=1, le=10)] = 2, unit: Literal["words", "characters"] = "words"
-) -> Iterator[Hit | Note]:
+@cache
+def _unwanted(languages: tuple[str, ...], more: frozenset[str]) -> frozenset[str]:
+    return frozenset(map(str.lower, more)).union(*(_stop_words().get(language, ()) for language in languages))
+
+
+def split_words(passage: Passage, *, stop_words: frozenset[str] = frozenset()) -> list[str]:
+    """`stop_words` are left out as well as those of the page's language."""
+    unwanted = _unwanted(passage.languages, stop_words)
+    found = _pattern(_WORD).findall(passage.text)
+    return [
+        word
+        for word in found
+        if word not in unwanted and len(word) > 1 and (word.isalpha() or any(map(str.isalpha, word)))
+    ]
+
+
+def ngram_passages(page: Page, *, unit: Unit = "words") -> list[Passage | Note]:
+    passages, notes = _main_text(page, spaced=unit == "words")
+    for passage in passages:
+        passage.group = page.language
+    return [*notes, *passages]
+
+
+def split_ngrams(passage: Passage, *, n: Annotated[int, Meta(ge=1, le=10)] = 2, unit: Unit = "words") -> Iterator[str]:
     """Runs of words within a sentence, or of characters within a word."""
-    texts, notes = _spaced_text(page) if unit == "words" else (list(_main_text(page)), [])
-    yield from notes
-    for text, identity in texts:
-        if unit == "words":
-            runs, joint = map(_pattern(_WORD).findall, _pattern(_SENTENCE_END).split(text)), " "
-        else:
-            runs, joint = map(_pattern(r"\X").findall, _pattern(r"[\p{L}\p{M}]+").findall(text)), ""
-        grams = (joint.join(run[start : start + n]) for run in runs for start in range(len(run) - n + 1))
-        yield from _hits(grams, identity, page.language)
+    if unit == "words":
+        runs, joint = map(_pattern(_WORD).findall, _pattern(_SENTENCE_END).split(passage.text)), " "
+    else:
+        runs, joint = map(_pattern(r"\X").findall, _pattern(r"[\p{L}\p{M}]+").findall(passage.text)), ""
+    for run in runs:
+        yield from map(joint.join, zip(*(run[start:] for start in range(n)), strict=False))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crawl_and_count import Outcome
+from crawl_and_count.storage import Outcome
 
 
 class Found(NamedTuple):

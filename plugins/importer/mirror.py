@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
-from crawl_and_count import MAX_PAGE_BYTES, Outcome, Page, folder_of, origin_of
+from crawl_and_count import Page, origin_of
+from crawl_and_count.storage import Outcome
+from crawl_and_count.web import MAX_PAGE_BYTES, SNIFFED_BYTES, folder_of, looks_like_html, too_large
 
-from ..bodies import too_large
-from ..sniffing import SNIFFED_BYTES, looks_like_html
 from .found import Found, Missed
 from .warc import is_warc, read_warc
 

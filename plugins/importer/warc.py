@@ -13,10 +13,9 @@ from warcio.archiveiterator import WARCIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 
-from crawl_and_count import MAX_PAGE_BYTES, Outcome
+from crawl_and_count.storage import Outcome
+from crawl_and_count.web import MAX_PAGE_BYTES, BadBody, decompress, looks_like_html, read_content_type, too_large
 
-from ..bodies import BadBody, decompress, too_large
-from ..sniffing import looks_like_html, read_content_type
 from .found import Found, Missed
 
 _FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+(;.*)?\r\n")

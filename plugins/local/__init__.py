@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from crawl_and_count import Context, CountJob, Executor, hookimpl
+from crawl_and_count import CountJob, Executor, hookimpl
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import StreamJob
 
 

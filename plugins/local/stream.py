@@ -6,17 +6,18 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from crawl_and_count import Context, Failure
+from crawl_and_count import Failure
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import (
     KEY_END,
     Combiner,
     JobOutput,
     Split,
     StreamJob,
+    consumed_blocks,
     find_inputs,
     make_splits,
     read_split,
-    record_blocks,
     reduce_sorted,
     split_lines,
 )
@@ -32,10 +33,12 @@ _MOST_COUNTERS = 110  # of Hadoop's 120, since it needs some itself
 
 def run_stream(job: StreamJob, context: Context) -> None:
     refuse_unsupported(job)
-    shuffle, output = Shuffle(job), JobOutput(job.output, context.catalog)
+    shuffle, output = Shuffle(job), JobOutput(job.output, context.catalog.open_store)
     output.require_absent()
     splits = make_splits(
-        find_inputs(job, context.catalog), core_count(), job.number("mapreduce.input.fileinputformat.split.minsize", 0)
+        find_inputs(job, context.catalog.open_store),
+        core_count(),
+        job.number("mapreduce.input.fileinputformat.split.minsize", 0),
     )
     counters, warning = Counters(), ""
     with output.writing() as parts:
@@ -129,11 +132,11 @@ class _Tasks:
         files = sorted(self._inbox(partition).iterdir(), key=lambda file: int(file.name))
         task = {"mapreduce.task.partition": str(partition), "mapreduce.task.ismap": "false"}
         if job.aggregate:
-            records = reduce_sorted(_consumed(files), self._scratch)
+            records = reduce_sorted(consumed_blocks(files), self._scratch)
             self._write_part(partition, iter(lambda: _joined(list(islice(records, 5000))), b""))
         elif not job.reducer or not any(file.stat().st_size for file in files):
             # Hadoop discards what a reducer prints when it had no input.
-            self._write_part(partition, self._shuffle.sort(_consumed(files), self._scratch))
+            self._write_part(partition, self._shuffle.sort(consumed_blocks(files), self._scratch))
         else:
             self._write_part(partition, self._through("reducer", job.reducer, files, task, report))
         return report
@@ -141,7 +144,7 @@ class _Tasks:
     def _through(
         self, role: str, command: list[str], files: list[Path], task: dict[str, str], report: Stderr
     ) -> Iterator[bytes]:
-        ordered = self._shuffle.sort(_consumed(files), self._scratch)
+        ordered = self._shuffle.sort(consumed_blocks(files), self._scratch)
         lines = (block.replace(KEY_END, self._reduce_separator) for block in ordered)
         key_only = role == "reducer" and self._job.properties.get("stream.reduce.output") == "keyonlytext"
         for block in self._scripts.run(role, command, lines, task, report):
@@ -155,11 +158,3 @@ class _Tasks:
             with gzip.open(f"{path}.gz", "wb", 6) if self._compresses else path.open("wb") as part:
                 for block in chain([first], blocks):
                     part.write(block.replace(KEY_END, self._output_separator))
-
-
-def _consumed(files: list[Path]) -> Iterator[bytes]:
-    """Blocks of whole records. Each file is deleted once it is read, to spare the disk."""
-    for path in files:
-        with path.open("rb") as file:
-            yield from record_blocks(file)
-        path.unlink()

@@ -12,8 +12,7 @@ from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
 from crawl_and_count import Failure
-
-from ..processes import wait_for_orphaning
+from crawl_and_count.storage import wait_for_orphaning
 
 T = TypeVar("T")
 # It takes the numbers of the tasks that fall to it, and a function that sends the parent a message.

@@ -10,7 +10,8 @@ from typing import Any
 
 import jinja2
 
-from crawl_and_count import Results, Section, UsageError, counted, number
+from crawl_and_count import Results, Section, UsageError
+from crawl_and_count.messages import counted, number
 
 from .charts import HeatMap, Timeline
 from .selection import Selection, link_or_nothing, select_rows, shortened
@@ -39,7 +40,7 @@ def render_html(results: Results, folder: Path) -> None:
     sections = [
         SectionView(
             section,
-            select_rows(results.rows(section.name), _BYTES_FOR_ROWS // len(results.summary.extractors)),
+            select_rows(section, results.rows(section.name), _BYTES_FOR_ROWS // len(results.summary.extractors)),
             Timeline.of(section.timeline),
             HeatMap.of(section.group_timelines),
         )

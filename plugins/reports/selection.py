@@ -4,15 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from crawl_and_count import Row
+from crawl_and_count import Row, Section
 
 _MOST_ROWS = 10_000
-_MOST_GROUPS = 2000
 _ROWS_PER_GROUP = 20  # kept for each group, beyond the largest rows overall
-_TOTALLED_KEYS = 5000
 _LONGEST_TEXT = 300
 _LONGEST_URL = 2000
-CLOUD_WORDS = 130
 
 
 @dataclass
@@ -34,37 +31,25 @@ def link_or_nothing(url: str) -> str:
     return url if url.startswith(("http://", "https://")) and len(url) <= _LONGEST_URL else ""
 
 
-def select_rows(rows: Iterable[Row], budget: int) -> Selection:
-    """`budget` is in bytes of the page."""
-    kept: list[Row] = []
-    totals: dict[str, float] = {}
-    groups: dict[str, float] = {}
+def select_rows(section: Section, rows: Iterable[Row], budget: int) -> Selection:
+    """`budget` is in bytes of the page. Every total comes from the section, so none depends on what fits."""
+    selection = Selection(words=[(shortened(each.key), each.count) for each in section.leaders if each.count > 0])
     shown: dict[str, int] = {}
     for row in rows:
-        if row.key in totals or len(totals) < _TOTALLED_KEYS:
-            totals[row.key] = totals.get(row.key, 0) + row.count
-        wanted = len(kept) < _MOST_ROWS
-        if row.group and (row.group in groups or (len(groups) < _MOST_GROUPS and budget > 0)):
-            budget -= 0 if row.group in groups else 3 * _size(shortened(row.group)) + 60
-            groups[row.group] = groups.get(row.group, 0) + row.count
-            shown[row.group] = shown.get(row.group, 0) + 1
-            wanted = wanted or shown[row.group] <= _ROWS_PER_GROUP
-        if wanted and budget > 0:
-            spellings = [shortened(spelling) for spelling in row.spellings]
-            url = link_or_nothing(row.url)
-            kept.append(Row(shortened(row.key), row.count, shortened(row.group), url, row.first, row.last, spellings))
-            budget -= 70 + _size("".join([kept[-1].key, kept[-1].group, url, *spellings]))
-        elif not groups:
+        if budget <= 0 or (len(selection.rows) >= _MOST_ROWS and not section.groups):
             break
-    if all(row.group == row.key for row in kept):  # nothing to browse
-        groups = {}
-    return Selection(
-        kept, dict(_largest_first(groups)), [pair for pair in _largest_first(totals)[:CLOUD_WORDS] if pair[1] > 0]
-    )
-
-
-def _largest_first(totals: dict[str, float]) -> list[tuple[str, float]]:
-    return [(shortened(name), total) for name, total in sorted(totals.items(), key=lambda pair: -pair[1])]
+        is_listed = row.group in section.groups
+        if is_listed:
+            budget -= 0 if row.group in shown else 3 * _size(shortened(row.group)) + 60
+            shown[row.group] = shown.get(row.group, 0) + 1
+        if len(selection.rows) < _MOST_ROWS or (is_listed and shown[row.group] <= _ROWS_PER_GROUP):
+            spellings, url = [shortened(spelling) for spelling in row.spellings], link_or_nothing(row.url)
+            kept = Row(shortened(row.key), row.count, shortened(row.group), url, row.first, row.last, spellings)
+            selection.rows.append(kept)
+            budget -= 70 + _size("".join([kept.key, kept.group, url, *spellings]))
+    if any(row.group != row.key for row in selection.rows):  # or else there is nothing to browse
+        selection.groups = {shortened(group): total for group, total in section.groups.items() if group in shown}
+    return selection
 
 
 def _size(text: str) -> int:

@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from crawl_and_count import Failure, NotFound
+from crawl_and_count import Failure
+from crawl_and_count.storage import NotFound
 
 _BLOCK = 120_000  # malloc maps fresh memory for 128 kB or more
 

@@ -15,7 +15,8 @@ from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, 
 from botocore.response import StreamingBody
 from botocore.utils import determine_content_length
 
-from crawl_and_count import Failure, NotFound, UsageError
+from crawl_and_count import Failure, UsageError
+from crawl_and_count.storage import NotFound
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client

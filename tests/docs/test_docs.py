@@ -15,14 +15,19 @@ from support.examples import run_shell
 from support.needs import ROOT
 
 
-def blocks(name):
-    return re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / name).read_text(), re.DOTALL)
+def blocks(name, root=ROOT):
+    return re.findall(r"```(\w+)\n(.*?)```", (root / "docs" / name).read_text(), re.DOTALL)
 
 
-def test_the_tutorial(cli):
+@pytest.fixture(params=["today", "0.2.0"])
+def manual(request):
+    return ROOT if request.param == "today" else request.getfixturevalue("release_0_2_0")
+
+
+def test_the_tutorial(cli, manual):
     said = ""
     with serve() as port:
-        for language, code in blocks("tutorial.md"):
+        for language, code in blocks("tutorial.md", manual):
             if language == "sh":
                 code = code.replace("https://example.com/blog/", f"http://127.0.0.1:{port}/")
                 said += run_shell(code.replace("--max-pages 50", "--max-pages 5"), cli.folder)
@@ -34,12 +39,14 @@ def test_the_tutorial(cli):
     assert "Who writes most" in (cli.folder / "crawls" / "myblog" / "report" / "index.html").read_text()
 
 
-def test_each_hooks_example(cli):
+def test_each_hooks_example(cli, manual):
     plugin = cli.write(
-        "sites/notes.py", "\n".join(code for language, code in blocks("plugins.md") if language == "python")
+        "sites/notes.py", "\n".join(code for language, code in blocks("plugins.md", manual) if language == "python")
     )
-    assert plugin.read_text().count("@hookimpl") == (ROOT / "framework" / "hookspecs.py").read_text().count("@hookspec")
-    run_shell(dict(blocks("plugins.md"))["sh"], cli.folder)
+    assert plugin.read_text().count("@hookimpl") == next(manual.glob("framework/**/hookspecs.py")).read_text().count(
+        "@hookspec"
+    )
+    run_shell(dict(blocks("plugins.md", manual))["sh"], cli.folder)
     assert (cli.folder / "crawls" / "notes" / "report" / "winners.txt").read_text() == "rye: 2"
     assert len(list((cli.folder / "vault" / "notes" / "pages").iterdir())) == 2
     runpy.run_path(str(plugin))["test_tags"]()

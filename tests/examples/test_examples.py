@@ -33,4 +33,4 @@ def test_the_plugin_package_installs_runs_and_bundles(cli):
     bundle = cli.out / "bundle"
     lines = (bundle / "input" / "part-00000").read_bytes()
     mapped = subprocess.run([sys.executable, "-I", "-S", bundle / "mapper.py"], input=lines, capture_output=True)
-    assert f"flour|1\t{cli.counts('ingredients')['flour']}\n" in cli("aggregate", stdin=mapped.stdout), mapped.stderr
+    assert cli("aggregate", stdin=mapped.stdout).count('["flour",') == cli.counts("ingredients")["flour"], mapped.stderr

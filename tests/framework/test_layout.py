@@ -2,40 +2,73 @@ import ast
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from importlib import import_module
 
-import pytest
-
+import crawl_and_count
 from support.needs import ROOT
 
 PACKAGES = {"framework": "crawl_and_count", "plugins": "crawl_and_count.plugins", "sites": "crawl_and_count.sites"}
-PUBLIC = ("crawl_and_count", "crawl_and_count.streaming", "crawl_and_count.bundling")
+# A folder imports only from those before it.
+ORDER = [
+    *("messages", "web", "extraction", "settings", "storage", "results"),
+    *("streaming", "counting", "registry", "bundling", "running", "cli"),
+]
+FILES = {
+    ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]).removesuffix(".__init__"): path
+    for folder, package in PACKAGES.items()
+    for path in (ROOT / folder).rglob("*.py")
+}
 
 
-def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        package = [*PACKAGES[folder].split("."), *path.relative_to(ROOT / folder).parent.parts]
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from ((alias.name, "") for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                start = package[: len(package) - node.level + 1] if node.level else []
-                yield from ((".".join([*start, *filter(None, [node.module])]), alias.name) for alias in node.names)
+def imports(module):
+    """Each of our own modules that it imports, with the name taken. Type-only and lazy imports count."""
+    package = module.split(".") if FILES[module].name == "__init__.py" else module.split(".")[:-1]
+    for node in ast.walk(ast.parse(FILES[module].read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, "") for alias in node.names if alias.name in FILES)
+        elif isinstance(node, ast.ImportFrom):
+            start = package[: len(package) - node.level + 1] if node.level else []
+            source = ".".join([*start, *filter(None, [node.module])])
+            for name in (alias.name for alias in node.names if source in FILES):
+                yield (f"{source}.{name}", "") if f"{source}.{name}" in FILES else (source, name)
 
 
-def test_the_framework_never_imports_a_plugin():
-    found = {f"{module}.{name}" for module, name in imports("framework")}
-    assert "crawl_and_count.errors.Failure" in found
-    assert not [name for name in found if name.startswith(("crawl_and_count.plugins", "crawl_and_count.sites"))]
+def folder_of(module):
+    return [*module.split("."), ""][1]
 
 
-@pytest.mark.parametrize("folder", ["plugins", "sites"])
-def test_built_ins_use_only_the_public_api(folder):
-    ours = [(module, name) for module, name in imports(folder) if module.startswith("crawl_and_count")]
-    outside = [(module, name) for module, name in ours if not module.startswith(PACKAGES[folder])]
-    assert outside
-    for module, name in outside:
-        assert module in PUBLIC
-        assert name in __import__(module, fromlist=["__all__"]).__all__
+def test_a_folder_of_the_framework_imports_only_from_those_before_it():
+    assert {path.parent.name for path in (ROOT / "framework").glob("*/__init__.py")} == set(ORDER)
+    for module in (module for module in FILES if folder_of(module) in ORDER):
+        allowed = ORDER[: ORDER.index(folder_of(module)) + 1]
+        assert [source for source, _ in imports(module) if folder_of(source) not in allowed] == [], module
+
+
+def test_there_is_no_import_circle():
+    graph = {module: {source for source, _ in imports(module)} for module in FILES}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(FILES)
+
+
+def test_built_ins_use_only_public_names_and_no_other_plugin():
+    assert [path.name for path in (ROOT / "plugins").glob("*.py")] == ["__init__.py"]
+    for module in (module for module in FILES if folder_of(module) in ("plugins", "sites")):
+        for source, name in imports(module):
+            if source.split(".")[:3] != module.split(".")[:3]:
+                if not name and source != "crawl_and_count":  # a function may have its module's name
+                    source, _, name = source.rpartition(".")
+                assert source.count(".") <= 1, module
+                assert name in import_module(source).__all__, module
+
+
+def test_every_public_name_has_a_docstring_and_is_in_the_reference():
+    reference, lacking = (ROOT / "docs" / "reference.md").read_text(), []
+    assert dir(crawl_and_count) == sorted(crawl_and_count.__all__)
+    for module in ("crawl_and_count", *(f"crawl_and_count.{folder}" for folder in ORDER)):
+        for name in getattr(import_module(module), "__all__", ()):
+            thing = getattr(import_module(module), name)
+            lacking += [name] * (f"`{name}`" not in reference or (callable(thing) and not thing.__doc__))
+    assert lacking == []
 
 
 def test_libraries_load_only_when_their_stage_runs(cli):

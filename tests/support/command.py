@@ -57,6 +57,9 @@ class Command:
     def counts(self, extractor="comment-authors"):
         return {row["key"]: row["count"] for row in self.rows(extractor)}
 
+    def records(self):
+        return [json.loads(line) for line in (self.out / "records" / "comments.jsonl").read_bytes().splitlines()]
+
     def summary(self):
         return json.loads((self.out / "counts" / "summary.json").read_bytes())
 

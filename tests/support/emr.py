@@ -118,13 +118,17 @@ class Emr(ThreadingHTTPServer):
         return {"JobFlowId": cluster_id}
 
     def AddJobFlowSteps(self, JobFlowId, Steps):
-        (step,) = Steps
-        if sum(map(len, [step["HadoopJarStep"]["Jar"], *step["HadoopJarStep"]["Args"]])) > 10_240:
-            raise Refusal("ValidationException", "the step is too long")
-        step |= {"Id": f"s-{len(self.steps):013}", "Status": {"State": "PENDING"}, "cluster": self._cluster(JobFlowId)}
-        self.steps[step["Id"]] = step
-        threading.Thread(target=self._live, args=(step["cluster"], step), daemon=True).start()
-        return {"StepIds": [step["Id"]]}
+        cluster = self._cluster(JobFlowId)
+        for step in Steps:
+            if sum(map(len, [step["HadoopJarStep"]["Jar"], *step["HadoopJarStep"]["Args"]])) > 10_240:
+                raise Refusal("ValidationException", "the step is too long")
+            step |= {"Id": f"s-{len(self.steps):013}", "Status": {"State": "PENDING"}, "cluster": cluster}
+            self.steps[step["Id"]] = step
+        for queue in [[step] for step in Steps] if cluster.get("StepConcurrencyLevel", 1) > 1 else [Steps]:
+            threading.Thread(
+                target=lambda queue=queue: [self._live(cluster, step) for step in queue], daemon=True
+            ).start()
+        return {"StepIds": [step["Id"] for step in Steps]}
 
     def DescribeReleaseLabel(self, ReleaseLabel):
         if not re.fullmatch(r"emr-(6\.15|7\.\d|7\.1[0-4])\.0", ReleaseLabel):
@@ -190,6 +194,8 @@ class Emr(ThreadingHTTPServer):
         step["Status"] = {"State": "COMPLETED" if succeeded else "FAILED"}
         if not succeeded and step["ActionOnFailure"] == "TERMINATE_CLUSTER":
             return self._end(cluster, "TERMINATED_WITH_ERRORS", "STEP_FAILURE")
+        if any(each["cluster"] is cluster and each["Status"]["State"] == "PENDING" for each in self.steps.values()):
+            return None
         if cluster.get("Instances", {}).get("KeepJobFlowAliveWhenNoSteps", True):
             cluster["Status"] = {"State": "WAITING"}
             return None

@@ -1,6 +1,5 @@
 """The report in real Chromium."""
 
-import json
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -8,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from crawl_and_count import Results, Section, Summary
+from crawl_and_count.counting.table import Table
 from crawl_and_count.plugins.reports.page import render_html
 from support import needs
 from support.command import Command
@@ -53,11 +53,12 @@ def demo(tmp_path_factory):
 
 
 def rendered(folder, rows):
-    with (folder / "x.jsonl").open("w") as file:
-        counts = [file.write(json.dumps(row) + "\n") and row["count"] for row in rows]
-    Summary(site="a", title="<b>A</b>", extractors=[Section(name="x", rows=len(counts), total=sum(counts))]).save(
-        folder
-    )
+    table = Table(Section(name="x"), folder)
+    for row in rows:
+        table.add(row.get("group", ""), row["key"], "", row["count"])
+        table.row(row.get("group", ""), row["key"]).widen(link=row.get("url", ""))
+    table.write(folder)
+    Summary(site="a", title="<b>A</b>", extractors=[table.section]).save(folder)
     render_html(Results(folder), folder)
     return folder / "index.html"
 

@@ -13,7 +13,8 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from crawl_and_count import ClusterOptions, UsageError
+from crawl_and_count import UsageError
+from crawl_and_count.registry import ClusterOptions
 from crawl_and_count.streaming import InputFile, StreamJob, stage_files
 
 from ..submission import input_layout, streaming_arguments
@@ -75,28 +76,36 @@ class Plan:
     def folder(self) -> str:
         return f"{self.options.staging}/jobs/{self.name}"
 
-    def request(self, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
-        """Its time limit runs from now. Made again, it differs in nothing else."""
+    def request(self, jobs: list[StreamJob], local_inputs: list[InputFile]) -> dict[str, Any]:
+        """A step for each job, of which the first has the local inputs. The time limit runs from now.
+
+        Made again, it differs in nothing else.
+        """
         self.uploads.clear()
         shutil.rmtree(self.scratch / "staged", ignore_errors=True)
-        step = self._step(job, local_inputs)
+        names = [self.name, *(f"{self.name}-{number}" for number in range(2, len(jobs) + 1))]
+        steps = [self._step(name, job, local_inputs * (job is jobs[0])) for name, job in zip(names, jobs, strict=True)]
         if self.options.cluster_id:
-            return {"JobFlowId": self.options.cluster_id, "Steps": [step | {"ActionOnFailure": "CONTINUE"}]}
-        return self._cluster() | {"Steps": [step | {"ActionOnFailure": "TERMINATE_CLUSTER"}]}
+            return {
+                "JobFlowId": self.options.cluster_id,
+                "Steps": [step | {"ActionOnFailure": "CONTINUE"} for step in steps],
+            }
+        return self._cluster() | {"Steps": [step | {"ActionOnFailure": "TERMINATE_CLUSTER"} for step in steps]}
 
     def _upload(self, path: Path) -> str:
-        name = f"files/{len(self.uploads)}/{re.sub(r'[^0-9A-Za-z._-]', '_', path.name)}"
+        fresh = f"files/{len(self.uploads)}/{re.sub(r'[^0-9A-Za-z._-]', '_', path.name)}"
+        name = next((name for name, known in self.uploads.items() if known == path), fresh)
         self.uploads[name] = path
         return f"{self.folder}/{quote(name)}"
 
-    def _step(self, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
+    def _step(self, step_name: str, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
         deadline = str(math.ceil(time.time() + 3600 * (self.options.max_hours or 0)))
 
         def limited(command: list[str]) -> list[str]:
             return command and ["sh", "time-limit.sh", deadline, *command]
 
         files = stage_files(
-            job.files | {"time-limit.sh": str(_HERE / "time-limit.sh")}, self.scratch / "staged" / "files"
+            job.files | {"time-limit.sh": str(_HERE / "time-limit.sh")}, self.scratch / "staged" / step_name
         )
         staged = replace(
             job,
@@ -117,7 +126,7 @@ class Plan:
                 f"The step has {length:,} characters, and EMR takes {_LONGEST_STEP:,}. "
                 "Name inputs with a glob, and move long values into a --file."
             )
-        return {"Name": self.name, "HadoopJarStep": {"Jar": jar, "Args": arguments}}
+        return {"Name": step_name, "HadoopJarStep": {"Jar": jar, "Args": arguments}}
 
     def _cluster(self) -> dict[str, Any]:
         options = self.options

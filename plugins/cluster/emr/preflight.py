@@ -8,7 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from crawl_and_count import ClusterOptions, Console, Context, Failure, UsageError, suggest
+from crawl_and_count import Console, Failure, UsageError
+from crawl_and_count.messages import suggest
+from crawl_and_count.registry import ClusterOptions, Context
 from crawl_and_count.streaming import HADOOP_PROPERTY, InputFile, Split, StreamJob, read_split
 
 from .api import Aws, AwsError, calling
@@ -83,6 +85,11 @@ def _running_cluster(aws: Aws, options: ClusterOptions, console: Console) -> Clu
     return replace(options, release=cluster.get("ReleaseLabel", ""), instance_type=instance_type, log_uri=logs)
 
 
+def runs_steps_together(aws: Aws, cluster_id: str) -> bool:
+    with calling(f"find the cluster {cluster_id} in {aws.region}"):
+        return aws.emr.describe_cluster(ClusterId=cluster_id)["Cluster"].get("StepConcurrencyLevel", 1) > 1
+
+
 def check_python(options: ClusterOptions) -> None:
     version = tuple(map(int, re.findall(r"\d+", options.release or "")))
     if version < (7, 1) and not options.node_python:
@@ -122,7 +129,7 @@ def try_mapper(job: StreamJob, files: list[InputFile], context: Context, scratch
         archives=job.archives,
     )
     try:
-        context.catalog.executors["local"].stream(trial, context)
+        context.executor("local").stream(trial, context)
     except Failure as failure:
         raise Failure(
             f"The mapper failed on the first lines of {first.location}, so nothing was started. If it can only "

@@ -8,41 +8,41 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
-from crawl_and_count import Archive, ClusterOptions, Context, CountJob, Failure, Store
+from crawl_and_count import Archive, CountJob, Failure, Store
 from crawl_and_count.bundling import Target
+from crawl_and_count.registry import ClusterOptions, Context
 from crawl_and_count.streaming import InputFile, JobOutput, StreamJob, find_inputs
 
-from ..submission import count_as_stream
+from ..submission import count_as_streams
 from . import preflight
 from .api import Aws
-from .job import EmrJob
+from .lifecycle import EmrJob
 from .plan import Plan, cpu_of, with_defaults
 from .record import JobRecord, submitting
 
 _PARALLEL_UPLOADS = 16
 
-# Gives the job to submit and its local input files, and uploads anything else when it is called.
-_Prepare = Callable[[Plan], tuple[StreamJob, list[InputFile], Callable[[], None]]]
+# Gives the jobs to submit and their local input files, and uploads anything else when it is called.
+_Prepare = Callable[[Plan], tuple[list[StreamJob], list[InputFile], Callable[[], None]]]
 
 
 def run_count(job: CountJob, context: Context) -> Iterator[bytes]:
     is_on_s3 = job.store.location.startswith("s3://")
     options = with_defaults(context.cluster, staging=f"{job.store.location}/emr" if is_on_s3 else None)
 
-    def prepare(plan: Plan) -> tuple[StreamJob, list[InputFile], Callable[[], None]]:
+    def prepare(plan: Plan) -> tuple[list[StreamJob], list[InputFile], Callable[[], None]]:
         preflight.check_python(plan.options)
         if not options.skip_sample:
             job.try_sample()
         store = job.store if is_on_s3 else context.catalog.open_store(f"{options.staging}/stores/{job.site.name}")
         target = Target.of(options, python="3.11", cpu=cpu_of(plan.options.instance_type or ""))
-        stream = count_as_stream(job, context, target, store.location, plan.scratch)
-        stream = replace(stream, output=f"{plan.folder}/output")
+        keep, count = count_as_streams(job, context, target, store.location, plan.scratch)
+        record.kept = f"{plan.folder}/kept"
         return (
-            stream,
-            find_inputs(stream, context.catalog),
+            [replace(keep, output=record.kept), replace(count, inputs=[record.kept], output=f"{plan.folder}/output")],
+            find_inputs(keep, context.catalog.open_store),
             lambda: None if is_on_s3 else _copy_pages(job, store, context),
         )
 
@@ -50,22 +50,18 @@ def run_count(job: CountJob, context: Context) -> Iterator[bytes]:
     record = JobRecord(
         id=JobRecord.new_id(),
         title=f"count {job.site.name}",
-        command=_digest(job.ticket["out"]),
-        code=_digest(job.ticket["extract"], job.site.for_counting(), files=_own_code(context)),
-        ticket=job.ticket,
+        command=_digest(job.request.out),
+        code=_digest(job.site.extract, job.request.settings_version),
+        count=job.request,
     )
     if not (finished := _run(record, options, context, prepare)):
         return iter(())
-    job.ticket.update(finished.record.ticket)  # a job that was left behind counted the pages of its day
+    job.request = finished.record.count or job.request  # a job that was left behind counted the pages of its day
     return finished.collect()
 
 
-def _own_code(context: Context) -> list[str]:
-    return sorted({provider.target for _, provider in context.catalog.extractors if provider.local})
-
-
 def _digest(*values: object, files: Iterable[str] = ()) -> str:
-    digest = hashlib.sha256(msgspec.json.encode(values))
+    digest = hashlib.sha256(ascii(values).encode())
     for path in files:
         with open(path, "rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -76,12 +72,12 @@ def run_stream(job: StreamJob, context: Context) -> None:
     is_on_s3 = job.output.startswith("s3://")
     options = with_defaults(context.cluster, staging=f"{job.output}.emr" if is_on_s3 else None)
 
-    def prepare(plan: Plan) -> tuple[StreamJob, list[InputFile], Callable[[], None]]:
-        JobOutput(job.output, context.catalog).require_absent()
-        files = find_inputs(job, context.catalog)
+    def prepare(plan: Plan) -> tuple[list[StreamJob], list[InputFile], Callable[[], None]]:
+        JobOutput(job.output, context.catalog.open_store).require_absent()
+        files = find_inputs(job, context.catalog.open_store)
         preflight.try_mapper(job, files, context, plan.scratch)
         stream = job if is_on_s3 else replace(job, output=f"{plan.folder}/output")
-        return stream, [file for file in files if file.is_local], lambda: None
+        return [stream], [file for file in files if file.is_local], lambda: None
 
     record = JobRecord(
         id=JobRecord.new_id(),
@@ -121,18 +117,24 @@ def _ready_request(
     aws = Aws()
     with tempfile.TemporaryDirectory(prefix="crawl-and-count-") as scratch:
         plan = Plan(record.id, preflight.check_cluster(aws, options, context), Path(scratch))
-        stream, local_inputs, upload_rest = prepare(plan)
-        stream.environment.setdefault("AWS_DEFAULT_REGION", aws.region)
-        request = plan.request(stream, local_inputs)
+        streams, local_inputs, upload_rest = prepare(plan)
+        for stream in streams:
+            stream.environment.setdefault("AWS_DEFAULT_REGION", aws.region)
+        request = plan.request(streams, local_inputs)
         context.console.say(f"{'Would start' if options.dry_run else 'Starting'} {plan.announcement(aws.region)}")
         if options.dry_run:
             context.console.show(json.dumps(request, indent=2))
             return None
         upload_rest()
         _upload(plan, context)
-        record.region, record.output, record.log_uri = aws.region, stream.output, plan.options.log_uri or ""
+        record.region, record.output, record.log_uri = aws.region, streams[-1].output, plan.options.log_uri or ""
         record.cluster_id, record.owns_cluster = options.cluster_id or "", not options.cluster_id
-        return plan.request(stream, local_inputs)  # again, so that uploading does not use up the time limit
+        request = plan.request(streams, local_inputs)  # again, so that uploading does not use up the time limit
+        first, *later = request["Steps"]
+        record.steps = [step["Name"] for step in request["Steps"]]
+        if later and options.cluster_id and preflight.runs_steps_together(aws, options.cluster_id):
+            request, record.held_back = request | {"Steps": [first]}, request | {"Steps": later}
+        return request
 
 
 def _left_behind(wanted: JobRecord, context: Context) -> EmrJob | None:

@@ -30,10 +30,12 @@ regex = '<cite class="fn">(.*?)</cite>'
 """
 
 
-def run_bare(bundle, lines=None):
+def run_bare(bundle, lines=None, *arguments):
     """With no installed package in reach."""
     lines = lines or b"".join(path.read_bytes() for path in sorted((bundle / "input").iterdir()))
-    return subprocess.run([sys.executable, "-I", "-S", "mapper.py"], cwd=bundle, input=lines, capture_output=True)
+    return subprocess.run(
+        [sys.executable, "-I", "-S", "mapper.py", *arguments], cwd=bundle, input=lines, capture_output=True
+    )
 
 
 @pytest.fixture
@@ -50,12 +52,14 @@ def test_it_runs_on_a_bare_python_with_the_sites_code_and_what_that_imports(cli,
     shutil.rmtree(cli.folder / "sites")
     mapped = run_bare(bundle)
     assert mapped.returncode == 0, mapped.stderr
-    assert b"LongValueSum:classic|count||ann|1\t1\n" in mapped.stdout
+    assert b"LongValueSum:classic|count||Ann|\t1\n" in mapped.stdout
     assert b"reporter:status:" in mapped.stderr
     assert b"noise" in mapped.stderr
     reduced = cli("aggregate", stdin=mapped.stdout)
-    assert "titles|count||bob|1\t1\n" in reduced
-    assert "comment-authors|count||cy|1\t1\n" in reduced
+    assert "titles|count||BOB|\t1\n" in reduced
+    counted = cli("aggregate", stdin=run_bare(bundle, reduced.encode(), "count").stdout)
+    assert "comment-authors|count||Cy|\t1\n" in counted
+    assert "words|count||well|\t3\n" in counted
     assert len(list((bundle / "input").iterdir())) == 2
     assert not {"scrapy", "twisted", "botocore"} & {path.name for path in (bundle / "lib").iterdir()}
     assert "token-77" not in (bundle / "job.json").read_text()

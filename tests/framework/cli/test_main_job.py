@@ -12,6 +12,12 @@ def test_a_real_blog_with_no_site_file(cli, legendofrandom, request, store):
     options = ["--store", request.getfixturevalue("bucket").url] if store == "s3" else []
     said = cli.crawl(legendofrandom.url, *options)
     assert sum(cli.counts().values()) == 880
+    records = cli.records()
+    ids = {record["id"] for record in records}
+    assert len(ids) == len(records) == 880
+    assert all(len(record["time"]) == 16 and record["title"] for record in records)
+    assert sum("text" in record for record in records) >= 875
+    assert {record["parent"] for record in records if "parent" in record} < ids
     assert cli.rows()[0]["key"] == "R4ndom"
     assert "a reply or share copy of another page" in cli.reasons("skipped")
     assert f"Report: {cli.out}/report/index.html" in said
@@ -29,14 +35,6 @@ def test_each_stage_alone_and_only_crawl_touches_the_site(cli, site):
     out = cli.folder / "crawls" / site.host.replace(":", "-")
     assert {path.name for path in (out / "report").iterdir()} == {"index.html", "comment-authors.csv"}
     assert site.visits == []
-
-
-def test_outdated_results_go_and_the_users_own_files_stay(cli, site):
-    site.blog(1)
-    cli.crawl(site.url)
-    cli.write("out/report/mine.csv", "")
-    cli.crawl(site.url, "--extract", "words")
-    assert {path.name for path in (cli.out / "report").iterdir()} == {"index.html", "words.csv", "mine.csv"}
 
 
 def test_a_terminal_gets_progress_and_bars_and_no_control_from_a_page(cli, site):

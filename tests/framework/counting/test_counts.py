@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawl_and_count import Extractor, Failure, Hit, Site
-from crawl_and_count.counting import buffer, table
+from crawl_and_count import Comment, Extractor, Failure, Hit, Passage, Site
+from crawl_and_count.counting import counter, table
 from crawl_and_count.testing import count, rows
 from support.web import comment, page
 
-AWKWARD = st.text("a|%0A\t\r\n:\\\x00\x85\u2028é😀 ", min_size=1, max_size=5) | st.text(min_size=1)
+AWKWARD = st.text("a|,%0A\t\r\n:\\\x00\x85\u2028é😀 ", min_size=1, max_size=5) | st.text(min_size=1)
 DATES = st.sampled_from([None, "2019", "2020-03", "2020-03-01", "2021-01-01"])
 
 
@@ -32,7 +32,7 @@ def test_running_short_of_memory_changes_no_row(pages):
     bodies = list(map(str, range(2 * len(pages))))
     roomy = rows(extract, *bodies)
     with pytest.MonkeyPatch.context() as patch:
-        for module, limit in ((buffer, "_HITS_PER_BATCH"), (buffer, "_MOST_ROWS"), (table, "_KEYS_IN_MEMORY")):
+        for module, limit in ((counter, "_MOST_HELD"), (table, "_MOST_HELD")):
             patch.setattr(module, limit, 2)
         assert rows(extract, *bodies) == roomy
 
@@ -133,3 +133,76 @@ def test_a_date_in_another_format_blames_the_extractor():
 def test_a_hit_that_is_returned_bare_gets_advice():
     with pytest.raises(Failure, match="Use yield"):
         count(lambda _: Hit("a"), "<p>")
+
+
+def test_counts_are_kept_by_key_and_month():
+    dates = ["2013-05-01", "2013-05-30", "2014", None]
+    (row,) = rows(lambda _: [Hit("a", f"id {date}", date=date) for date in dates], "<p>", "<p>")
+    assert (row.count, row.months) == (4, {"2013-05": 2, "2014": 1})
+
+
+def test_a_key_has_one_spelling_in_every_group_and_one_total(cli):
+    cli.write("sites/blog.toml", "[extractors.own]\nitem = 'p'\nkey = 'b'\ngroup = 'i'")
+    pairs = [("Glyn", "A"), ("Glyn", "a"), ("glyn", "B"), ("Paul", "C"), ("Paul", "C")]
+    said = cli.count_files("blog", {"a.html": "".join(f"<p><b>{key}</b><i>{group}</i>" for key, group in pairs)})
+    assert [(row["key"], row["group"], row["count"]) for row in cli.rows("own")] == [
+        ("Glyn", "A", 2),
+        ("Paul", "C", 2),
+        ("Glyn", "B", 1),
+    ]
+    assert "  3  Glyn\n  2  Paul (C)\n" in said
+    assert "own: 5 matches in 3 rows" in cli("try", "blog", "saved/a.html")
+
+
+def test_an_extractor_over_comments_reads_each_once_and_takes_its_date():
+    lengths = Extractor("lengths", lambda each: [Hit(each.author, weight=len(each.text.split()))], reads="comments")
+    html = comment("Ann", 1, "One two three.").replace("<p>", "<time>2013-05-01</time><p>") + comment("Ann", 2, "Four.")
+    (row,) = rows(lengths, html, html)
+    assert (row.count, row.months, row.url) == (4, {"2013-05": 3}, "https://example.com/1.html#comment-1")
+
+
+def test_a_hit_on_a_comment_cannot_have_an_identity_of_its_own():
+    with pytest.raises(Failure, match="takes no identity"):
+        count(Extractor("own", lambda each: [Hit("a", each.thread)], reads="comments"), comment("Ann"))
+
+
+def test_an_extractor_over_pages_gets_their_comments():
+    def extract(page):
+        return [Hit(each.text, each.id) for each in page.comments if isinstance(each, Comment)]
+
+    assert count(extract, comment("Ann", 1, "Hello"), comment("Ann", 1, "Hello")) == {"Hello": 1}
+
+
+def test_a_passage_is_split_after_it_is_kept_once():
+    split = []
+    own = Extractor(
+        "own", lambda _: [Passage("a b a", "same")], split=lambda each: split.append(1) or each.text.split()
+    )
+    assert (count(own, "<p>", "<p>"), split) == ({"a": 2, "b": 1}, [1])
+
+
+FIRST_PASS_ALONE = """
+import tempfile
+from pathlib import Path
+from crawl_and_count import hookimpl, map_pages
+from crawl_and_count.streaming import aggregate
+
+class Own:
+    name, description, stream = "own", "", None
+
+    def count(self, job, context):
+        blocks = map_pages(job.site, job.extractors, job.pages(job.entries[:LAST]))
+        return aggregate(blocks, Path(tempfile.gettempdir()))
+
+@hookimpl
+def register_executors():
+    return [Own()]
+"""
+
+
+def test_an_executor_may_leave_the_second_pass_to_us_but_no_page_out(cli):
+    cli.write("sites/blog.py", FIRST_PASS_ALONE.replace("LAST", "None"))
+    cli.count_files("blog", {"a.html": page("Ann", "Bob"), "b.html": page("Ann")}, "--executor", "own")
+    assert cli.counts() == {"Ann": 1, "Bob": 1}
+    cli.write("sites/blog.py", FIRST_PASS_ALONE.replace("LAST", "1"))
+    assert "read 1 of 2 pages" in cli("count", "blog", "--out", cli.out, "--executor", "own", code=1)

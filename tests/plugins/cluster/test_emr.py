@@ -47,12 +47,30 @@ def started(cli, emr, *arguments):
 def test_a_count_gives_the_local_counts(cli, emr, bucket, store):
     places = ["--out", cli.out, *(["--store", f"{bucket.url}/demo"] if store == "s3" else [])]
     cli("demo", *places)
-    local = cli.rows()
+    local = cli.rows(), cli.records()
     staging = ["--staging", f"{bucket.url}/work"] if store == "disk" else []
     said = cli("count", "demo", *places, "--executor", "emr", "--pages-per-task", "60", *staging)
-    assert cli.rows() == local
+    assert (cli.rows(), cli.records()) == local
     assert "3 × m5.xlarge" in said
     assert emr.states() == ["TERMINATED"]
+
+
+@pytest.mark.parametrize("concurrency", [1, 5])
+def test_the_second_pass_waits_for_the_first_on_a_running_cluster(cli, emr, bucket, site, concurrency):
+    expected, cluster = site.blog(2), emr.add_cluster(StepConcurrencyLevel=concurrency)
+    cli.crawl(site.url, "--executor", "emr", "--staging", bucket.url, "--cluster-id", cluster)
+    assert cli.counts() == expected
+    assert [step["Status"]["State"] for step in emr.steps.values()] == ["COMPLETED"] * 2
+
+
+def test_ctrl_c_cancels_both_passes_on_a_running_cluster(cli, emr, bucket, site):
+    site.blog(1)
+    process = started(
+        cli, emr, site.url, "--executor", "emr", "--staging", bucket.url, "--cluster-id", emr.add_cluster()
+    )
+    process.send_signal(signal.SIGINT)
+    cli.finish(process, code=130)
+    assert [step["Status"]["State"] for step in emr.steps.values()] == ["CANCELLED"] * 2
 
 
 def test_a_stream_job_survives_throttling_and_polls_within_the_quota(cli, emr, bucket, job):

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.examples import INTERPRETERS, run_example
-from support.web import Answer, page
+from support.web import Answer, comment, page
 
 SEVERAL_TASKS = ("--executor", "hadoop", "--pages-per-task")
 
@@ -16,7 +16,7 @@ def both_counts(cli, site, extractors, pages_per_task, *options):
     counts = []
     for executor in ((), (*SEVERAL_TASKS, pages_per_task)):
         cli("count", site, "--out", cli.out, "--extract", ",".join(extractors), *executor, *options)
-        counts.append([cli.summary()["extractors"], *map(cli.rows, extractors)])
+        counts.append([cli.summary()["extractors"], cli.records(), *map(cli.rows, extractors)])
     return counts
 
 
@@ -24,6 +24,16 @@ def test_the_demo_with_twelve_map_tasks_and_two_reducers(cli, hadoop):
     cli("crawl", "demo", "--out", cli.out)
     local, on_hadoop = both_counts(cli, "demo", ["comment-authors", "mentions", "link-texts", "words"], 15)
     assert on_hadoop == local
+
+
+def test_the_versions_of_a_comment_meet_although_there_are_several_reducers(cli, hadoop):
+    def copy(number):
+        return "".join(comment("Ann", 5000 + each, f"As page {number} has it.") for each in range(20))
+
+    cli.count_files("http://a.test/", {f"{number}.html": copy(number) for number in range(22)})
+    local, on_hadoop = both_counts(cli, "http://a.test/", ["comment-authors"], 1)
+    assert on_hadoop == local
+    assert cli.counts() == {"Ann": 20}
 
 
 def test_legendofrandom(cli, hadoop, corpus_site):

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawl_and_count import Site, UsageError, origin_of
-from crawl_and_count.plugins.crawler.filters import Filter
-from crawl_and_count.plugins.crawler.scope import Scope
+from crawl_and_count.plugins.crawler.scope.filters import Filter
+from crawl_and_count.plugins.crawler.scope.scope import Scope
 from support import needs
 from support.web import Answer, in_turn, page, redirect
 

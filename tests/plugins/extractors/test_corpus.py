@@ -1,6 +1,7 @@
 """Real pages with known, model-labelled answers."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -34,7 +35,10 @@ def test_the_general_detector_alone_is_good_and_silent_on_traps():
 @pytest.mark.parametrize("name", ["legendofrandom", "legendofrandom_forum", "openenergymonitor"])
 def test_an_imported_site_is_exact(cli, corpus_site, name):
     truth = json.loads(needs.shared(f"corpus/sites/{name}.truth.json").read_bytes())
+    if name == "openenergymonitor":
+        openers = json.loads(needs.shared(f"corpus/sites/{name}.openers.json").read_bytes())
+        truth = {"authors": Counter(truth["authors"]) + Counter(openers["authors"]), "comments": 42_660}
     cli("import", "http://archive.test/", corpus_site(name), "--out", cli.out)
     cli("count", "http://archive.test/", "--out", cli.out)
     assert needs.folded(cli.counts()) == needs.folded(truth["authors"])
-    assert cli.summary()["extractors"][0]["total"] == truth["comments"]
+    assert cli.summary()["extractors"][0]["total"] == len({each["id"] for each in cli.records()}) == truth["comments"]

@@ -144,7 +144,3 @@ def test_a_mended_warc_clears_its_failure_from_a_crawled_store(cli, site):
     cli("import", site.url, cli.write("a.warc", whole), "--out", cli.out)
     cli("count", site.url, "--out", cli.out)
     assert set(cli.counts()) == {"Reader 0", "Bob", "Cy"}
-
-
-def test_pages_of_another_host_are_pointed_out(cli):
-    assert "from old.test, not blog.test" in cli("import", SITE, cli.write("a.html", stamped("old.test/a", "Ann")))

@@ -86,8 +86,14 @@ def test_wrong_columns_cost_no_rerun(cli):
     assert "3 columns" in cli("stream", "--input", "a", "--output", "parts", "--mapper", "cat", "--report", code=1)
     cli("stream", "--output", "parts", "--report", "--columns", "Key, date, count", "--out", cli.out)
     assert cli.rows("parts") == [
-        {"key": "WA", "count": 4, "first": "2001", "last": "2001"},
-        {"key": "CA", "count": 3.5, "first": "1999-07-04", "last": "1999-08-05"},
+        {"key": "WA", "count": 4, "first": "2001", "last": "2001", "months": {"2001": 4}},
+        {
+            "key": "CA",
+            "count": 3.5,
+            "first": "1999-07-04",
+            "last": "1999-08-05",
+            "months": {"1999-07": 2, "1999-08": 1.5},
+        },
     ]
 
 

@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..comment import date_text, elements
+from ..found import date_text, elements
+from ..own_words import lines_of, words_in
 from . import clues
 from .outline import Box, Outline
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _TEXTS_PER_BLOCK = 200
 _SIBLINGS_PER_BLOCK = 3
+_PARAGRAPHS = ("p", "pre", "ul", "ol")
 _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
 _ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
 _OF_A_PERSON = re.compile("(?i)user|prof|av")
@@ -33,7 +35,7 @@ class Block:
     def __init__(self, outline: Outline, parts: list[Box], end: int) -> None:
         """Its own texts stop at `end`, where its replies begin."""
         self.parts = parts
-        self._outline = outline
+        self._outline, self._end = outline, end
         self._texts = outline.texts[parts[0].start : min(end, parts[0].start + _TEXTS_PER_BLOCK)]
 
     @cached_property
@@ -74,6 +76,37 @@ class Block:
 
     def name(self, slots: list[Slot]) -> str:
         return next((self.names[slot] for slot in slots if slot in self.names), "")
+
+    def words(self, author: str) -> str:
+        """What it says: the smallest element around its prose, or else its texts apart from the byline."""
+        byline = [box for reading, box in self._texts if _is_byline(reading, box, author)]
+        said = next((box for reading, box in self._texts if reading.text == self.prose), None)
+        if said is None:
+            return lines_of(reading.text for reading, box in self._texts if box not in byline and not reading.is_label)
+
+        def holds_byline(box: Box) -> bool:
+            return box.end > self._end or any(near is box for each in byline for near in each.chain(30))
+
+        body = None
+        for box in said.chain(30):
+            if holds_byline(box):
+                break
+            body = box
+            if box in self.parts or box.style.is_body:
+                break
+        if body is None:  # bare text beside the byline
+            return lines_of(
+                reading.text
+                for reading, box in self._texts
+                if (box is said or box.parent is said) and not _is_byline(reading, box, author) and not reading.is_label
+            )
+        paragraphs = [body]
+        if body.tag == "p":  # its neighbours of the same kind go on with it
+            boxes = dict.fromkeys(near for _, box in self._texts for near in box.chain(4) if near.parent is body.parent)
+            paragraphs = [
+                box for box in boxes if box.tag in _PARAGRAPHS and box.style.is_prose and not holds_byline(box)
+            ]
+        return "\n\n".join(filter(None, (words_in(box.element) for box in paragraphs or [body])))
 
     def _is_introduced(self, place: int) -> bool:
         """Whether words such as "by" or "says" stand in the text, or beside it."""
@@ -131,6 +164,13 @@ class Block:
         if href.startswith(("#", "javascript:")) or clues.is_profile_link(href):
             return False
         return (page.resolve(href) or "").partition("#")[0] not in ("", page.url, page.canonical_url)
+
+
+def _is_byline(reading: clues.Reading, box: Box, author: str) -> bool:
+    """A comment's own sentence can hold its author's name or a date too, but not in an element meant for that."""
+    if reading.name == author or (reading.is_when and len(reading.text) < 60) or box.tag == "time":
+        return not any(near.style.is_body for near in box.chain(4)) or bool(box.style.hints)
+    return False
 
 
 def read_blocks(outline: Outline, run: list[Box], sample: int | None = None) -> list[Block]:

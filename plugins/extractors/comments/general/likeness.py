@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..comment import elements
+from ..found import elements
 from . import clues
 from .blocks import Slot, read_blocks
 from .outline import Box, Outline
@@ -137,6 +137,11 @@ class _Signs:
             self.strength == 3 and len(self.run) > 4,
         )
         return sum(signs) >= 5
+
+
+def is_comments_section(element: Element) -> bool:
+    """Whether a block is a comment on an article, and no post on a forum."""
+    return clues.speaks_of_comments(element) or _in_comments(element)
 
 
 def _in_comments(element: Element) -> bool:

@@ -32,6 +32,7 @@ class Style(Struct, frozen=True, gc=False):
     hints: tuple[tuple[int, str], ...]  # see `author_hint`
     is_title: bool
     is_prose: bool
+    is_body: bool  # of a comment, without its byline
     may_hold_author: bool
 
 
@@ -44,6 +45,7 @@ def _style(tag: str, classes: str, meaning: str | None) -> Style:
         hints,
         tag in _HEADINGS or bool(re.search("(?i)title|subject|headline", classes)),
         not clues.NOT_PROSE.search(classes),
+        any(map(clues.BODY.fullmatch, words)),
         tag == "cite" or bool(clues.COMMENT.search(classes)) or any(hint > 0 for hint, _ in hints),
     )
 

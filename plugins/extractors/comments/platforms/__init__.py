@@ -7,7 +7,7 @@ import msgspec
 
 from crawl_and_count import Page
 
-from ..comment import Comments
+from ..found import Found
 from .items import Platform, find_items
 from .reading import read_items
 
@@ -17,16 +17,26 @@ def platforms() -> dict[str, Platform]:
     return msgspec.toml.decode((Path(__file__).parents[1] / "platforms.toml").read_bytes(), type=dict[str, Platform])
 
 
-def read_platforms(page: Page) -> tuple[Comments, bool]:
+def read_platforms(page: Page) -> tuple[list[Found], bool]:
     """The comments, and whether a rule accounted for most of its items."""
-    best = Comments([], [])
+    best: list[Found] = []
     for name, platform in platforms().items():
-        if not (matches := page.dom.select(platform.item)):
+        if platform.opener or not (matches := page.dom.select(platform.item)):
             continue
         items = find_items(matches, platform)
-        if any(map(len, items.elements)):  # other platforms put WordPress's ids on empty anchors
-            comments = read_items(page, name, platform, items)
-            if len(comments) * 3 >= len(items.elements) * 2:
-                return comments, True
-            best = max(best, comments, key=len)
+        if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
+            found = read_items(page, name, platform, items)
+            if len(found) * 3 >= len(items) * 2:
+                return found, True
+            best = max(best, found, key=len)
     return best, False
+
+
+def read_opener(page: Page) -> Found | None:
+    """A forum's opening post, where that has the markup of an article."""
+    for platform in platforms().values():
+        if platform.opener and len(matches := page.dom.select(platform.item)) == 1:
+            for found in read_items(page, platform.opener, platform, find_items(matches, platform)):
+                found.comment.opens = True
+                return found
+    return None

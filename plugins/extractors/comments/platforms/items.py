@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from ..comment import elements, number_in
+from ..found import elements, number_in
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -20,6 +20,12 @@ class Platform(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     item: str
     author: list[str]
     date: list[str]
+    text: str | None = None
+    topic: str | None = None
+    indent: str | None = None
+    paragraphs: bool = False
+    forum: bool = False
+    opener: str | None = None
     id: str | None = None
     heading: str | None = None
     id_from: str = "id"
@@ -27,7 +33,6 @@ class Platform(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     or_if: str | None = None
     ids: Literal["site", "thread", "unsure"] = "site"
     siblings: bool = False
-    proof: str | None = None
     unless: str | None = None
 
     @cached_property
@@ -39,18 +44,16 @@ class Platform(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return ", ".join(self.date)
 
 
-class Items(Struct):
-    """In columns, which are quicker to build and to read than an object for each comment."""
-
-    elements: list[Element]
-    numbers: list[str]  # empty where an item has none
-    written_ids: list[str | None]
+class Item(Struct):
+    element: Element
+    number: str  # empty where it has none
+    written_id: str
 
 
-def find_items(matches: list[Element], platform: Platform) -> Items:
+def find_items(matches: list[Element], platform: Platform) -> list[Item]:
     fits = platform.id_pattern.fullmatch if platform.id_pattern else None
     id_from, or_if, unless = platform.id_from, platform.or_if, platform.unless
-    items, numbers, written_ids = [], [], []
+    items = []
     seen: set[str] = set()
     for item in matches:
         written = item.attr(id_from) or _id_elsewhere(item, platform)
@@ -67,10 +70,8 @@ def find_items(matches: list[Element], platform: Platform) -> Items:
         seen.add(number)
         if unless and not (or_if and item.matches(or_if)) and re.search(unless, item.text):
             continue
-        items.append(item)
-        numbers.append(number)
-        written_ids.append(written)
-    return Items(items, numbers, written_ids)
+        items.append(Item(item, number, written or ""))
+    return items
 
 
 def heading_of(item: Element, platform: Platform) -> Element | None:

@@ -1,0 +1,155 @@
+"""Makes each comment one record: names the copies for the first pass, and joins the versions that it keeps.
+
+A site's id is not enough by itself. Two blogs on one host each have a comment 12, and some sites give no ids. So copies
+that differ are kept as versions under one key, and are compared when they are read.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from datetime import date
+from heapq import nlargest
+from zlib import crc32
+
+import msgspec
+
+from ..extraction.comment import CONTENT_ID, Comment, lasting_words
+from ..extraction.extractor import COMMENT_FINDER
+from ..web.page import Page
+from ..web.text import clean_text, digest
+from ..web.urls import without_paging
+from .lines import Kind, read_json, record_line
+from .records import CommentRecord
+
+RENAMED = "@"  # parts an id that several comments have from what makes it unique
+_TELLING_LENGTH = 30  # of a text that nobody writes twice by chance
+_LONG_NUMBER = 4  # digits, from which a number is no mere place in a thread
+_MOST_COMPARED = 6
+_LEAD_TEXTS = 6
+_DESCENDING = str.maketrans("0123456789", "9876543210")
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(CommentRecord).decode
+
+
+def comment_lines(comments: list[Comment], page: Page) -> Iterator[bytes]:
+    is_declared, rank = bool(page.declared_thread), _rank(page)
+    context = crc32(f"{page.title} {page.declared_thread or page.host}".encode())
+    repeats, turns, lead = Counter[tuple[str, str]](), Counter[str](), None
+    for place, comment in enumerate(comments):
+        record, identity = CommentRecord(comment, place, is_declared), comment.id
+        if identity.startswith(CONTENT_ID):
+            lead = _lead(page, comments[0]) if lead is None else lead
+            words = lasting_words(comment.text)
+            identity = CONTENT_ID + digest(f"{clean_text(comment.author).casefold()} {comment.time[:16] or words}")
+            record.repeat, record.turn, record.lead = repeats[identity, words], turns[identity], lead
+            repeats[identity, words] += 1
+            turns[identity] += 1
+            version = digest(f"{comment.id} {comment.thread}")
+        else:
+            version = f"{crc32(comment.text.encode(), context):x}{comment.time[:10]}"
+        yield record_line(COMMENT_FINDER, Kind.COMMENT, identity, rank[not comment.time], _encode(record), version)
+
+
+def _rank(page: Page) -> tuple[str, str]:
+    """For a dated comment and an undated one. The best copy is on the page itself, dated, and the latest."""
+    is_elsewhere = page.canonical_url not in (None, page.url)
+    rest = f"{page.imported:d}{page.fetched[:10].translate(_DESCENDING)}{is_elsewhere:d}{len(page.url):04}{page.url}"
+    return f"{page.is_print_view:d}0{rest}", f"{page.is_print_view:d}1{rest}"
+
+
+def _lead(page: Page, first: Comment) -> tuple[int, ...]:
+    above, words = [], "".join(first.text[:1000].split())
+    for text in (page.dom.find("body") or page.dom).stripped_strings:
+        if text == first.author or (len(text) > 3 and words.startswith("".join(text.split()))):
+            break
+        if (
+            first.author not in text
+            and not (page.title and page.title in text)
+            and lasting_words(text) == "".join(text.split())
+        ):
+            above.append(text)
+    return tuple(crc32(text.encode()) for text in nlargest(_LEAD_TEXTS, above, key=len))
+
+
+def distinct_comments(versions: list[bytes]) -> list[CommentRecord]:
+    """Give the best version of each comment among those that were kept under one key, each with an id of its own."""
+    if len(versions) == 1:
+        return [_decode(read_json(versions[0]))]
+    best: list[CommentRecord] = []
+    earlier = defaultdict[Hashable, list[CommentRecord]](list)
+    for record in (_decode(read_json(version)) for version in sorted(versions)):
+        # Where each thread numbers from 1 the versions are many, so only those with something in common are compared.
+        comment = record.comment
+        traits = (comment.thread, lasting_words(comment.text), comment.title, record.lead, None)
+        is_same = _are_same_by_content if comment.id.startswith(CONTENT_ID) else _are_same_by_id
+        if not any(is_same(record, other) for trait in traits for other in earlier[trait][-_MOST_COMPARED:]):
+            best.append(record)
+        for trait in traits:
+            earlier[trait].append(record)
+    taken: set[str] = set()
+    for record in sorted(best, key=lambda record: (record.comment.time or "~", record.comment.thread)):
+        comment = record.comment
+        if comment.id in taken:  # the earliest keeps it, so that later comments never change an id
+            place = without_paging(comment.thread)
+            unique = f"{comment.id}{RENAMED}{digest(place.partition('/')[2])[:12]}"
+            comment.id = f"{unique}-{digest(place + comment.text)[:8]}" if unique in taken else unique
+        taken.add(comment.id)
+    return best
+
+
+def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
+    one, other = first.comment, second.comment
+    if one.thread == other.thread:
+        return True
+    if _days_apart(one.time, other.time) > 1:  # time zones account for one
+        return False
+    shorter, longer = sorted((lasting_words(one.text), lasting_words(other.text)), key=len)
+    is_excerpt = len(shorter) >= _TELLING_LENGTH and longer.startswith(shorter[:-4])
+    has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
+    (host, _, path), (other_host, _, other_path) = (without_paging(each.thread).partition("/") for each in (one, other))
+    has_same_title = bool(one.title) and one.title == other.title
+    is_elsewhere = (
+        one.title != other.title or path.rpartition("/")[0] != other_path.rpartition("/")[0] or shorter != longer
+    )
+    if first.is_declared and second.is_declared and path != other_path and not has_same_title and is_elsewhere:
+        return is_excerpt and has_same_minute and one.author == other.author  # as after a thread was renamed
+    if is_excerpt:
+        return True
+    if host != other_host:
+        return shorter == longer and (has_same_title or bool(one.time and other.time))
+    is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
+    return shorter == longer or is_site_wide or (one.author == other.author and has_same_minute and has_same_title)
+
+
+def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
+    """They have one author and one time already."""
+    one, other = first.comment, second.comment
+    words, other_words = lasting_words(one.text), lasting_words(other.text)
+    leads = set(first.lead), set(second.lead)
+    if first.is_declared and second.is_declared:
+        is_one_thread = without_paging(one.thread).partition("/")[2] == without_paging(other.thread).partition("/")[2]
+    else:
+        # A copy of a page adds or drops furniture. Two pages under one title each have something that the other lacks.
+        is_alike = leads[0] <= leads[1] or leads[1] <= leads[0] or len(words) >= _TELLING_LENGTH
+        is_one_thread = one.thread == other.thread or (one.title == other.title and is_alike)
+    if words == other_words:
+        is_unique = (
+            len(words) >= _TELLING_LENGTH and len(one.time) > 10 and not (first.is_declared and second.is_declared)
+        )
+        return first.repeat == second.repeat and (is_one_thread or (is_unique and _share_title(one, other)))
+    return is_one_thread and first.turn == second.turn and _is_edit(words, other_words)
+
+
+def _share_title(one: Comment, other: Comment) -> bool:
+    return one.title in other.title or other.title in one.title
+
+
+def _is_edit(words: str, other: str) -> bool:
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, words[:1000], other[:1000], autojunk=False).ratio() >= 0.85
+
+
+def _days_apart(time: str, other: str) -> int:
+    if min(len(time), len(other)) < 10:
+        return 0
+    return abs((date.fromisoformat(time[:10]) - date.fromisoformat(other[:10])).days)

@@ -1,0 +1,75 @@
+"""The first pass's mapper: pages in, and a line for each copy of a comment, passage or hit out."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import msgspec
+
+from ..extraction.extractor import Extractor, Hit
+from ..extraction.findings import find
+from ..settings.key_rules import KeyRules
+from ..settings.site import Site
+from ..web.page import Page
+from ..web.text import digest
+from .attempts import Attempts
+from .copies import comment_lines
+from .counter import HitCounter
+from .lines import Kind, record_line
+from .records import HitRecord, PassageRecord, link_to
+
+_LINES_PER_BLOCK = 500
+_encode = msgspec.json.Encoder().encode
+
+
+def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page]) -> Iterator[bytes]:
+    """Run the first pass's mapper, and give blocks of whole lines for `aggregate`."""
+    keepers = [_Keeper(site, extractor) for extractor in extractors if extractor.reads == "pages"]
+    lines: list[bytes] = []
+    for page in pages:
+        for keeper in keepers:
+            lines += keeper.lines_for(page)
+            if keeper.counter.is_full:
+                yield keeper.counter.drain()
+        if len(lines) >= _LINES_PER_BLOCK:
+            yield b"".join(lines)
+            lines = []
+    yield b"".join([*lines, *(keeper.counter.drain() for keeper in keepers)])
+
+
+class _Keeper:
+    def __init__(self, site: Site, extractor: Extractor) -> None:
+        self._name, self._find = extractor.name, partial(find, extractor)
+        self._rules = KeyRules(site, extractor)
+        self.counter = HitCounter(extractor.name, self._rules)
+        self._attempts = Attempts(self.counter)
+
+    def lines_for(self, page: Page) -> list[bytes]:
+        self.counter.add_to(Kind.READ, "pages")
+        if not (found := self._attempts.run(self._find, page, len(page.body), page.url)):
+            return []
+        self.counter.add_notes(page.url, found.notes)
+        lines = list(self._hit_lines(found.hits, page.url))
+        for passage in found.passages:
+            record = _encode(PassageRecord(passage, page.url))
+            lines.append(record_line(self._name, Kind.PASSAGE, digest(passage.identity), page.url, record))
+        if found.comments:
+            # The second pass takes one off for each comment that is kept.
+            self.counter.add_to(Kind.DUPLICATES, amount=len(found.comments))
+            lines += comment_lines(found.comments, page)
+        return lines
+
+    def _hit_lines(self, hits: list[Hit], url: str) -> Iterator[bytes]:
+        rules, copies = self._rules, 0
+        for hit in hits:
+            key, group = rules.tidy(hit.key), rules.tidy_group(hit.group)
+            if key is None or group is None:
+                continue
+            link, date = link_to(url, hit.anchor), hit.date or ""
+            if not hit.identity:
+                self.counter.add(key, group, date, hit.weight, link, hit.rule)
+                continue
+            copies += hit.weight
+            identity = digest(repr((rules.fold(key), rules.fold(group), hit.weight, str(hit.identity))))
+            record = _encode(HitRecord(key, group, date, hit.weight, link, hit.rule))
+            yield record_line(self._name, Kind.HIT, identity, f"{not date:d}{link}", record)
+        self.counter.add_to(Kind.DUPLICATES, amount=copies)

@@ -1,0 +1,52 @@
+"""A comment, and the id that makes it the same one wherever it is found."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ..web.page import Page
+from ..web.text import clean_text, digest
+
+CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
+_PASSING = re.compile(
+    r"(?i)\b(?:\d+|an?) ?\w+ ago\b|\b(?:vor|il y a|hace) \d+ \w+|\b(?:just now|today|yesterday)\b"
+    r"|\b\d+ (?:points?|likes?|votes?)\b|\b(?:posts|likes|thanks): ?[\d,.]+"
+)
+_LONGEST_PASSING_LINE = 100
+
+
+class Comment(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """A comment on a blog, or a post on a forum or a mailing list. A field that is not known is empty."""
+
+    id: str = ""  # the same in every run and from every source
+    author: str
+    time: str = ""  # ISO 8601, as exact as the page is
+    thread: str = ""  # the URL of the discussion
+    title: str = ""
+    parent: str = ""  # the id of the comment that it answers
+    opens: bool = False  # true for a forum's opening post
+    url: str = ""  # a link to the comment itself
+    text: str = ""  # the author's own words
+    rule: str = ""  # what found it
+
+
+def lasting_words(text: str) -> str:
+    """Give what every copy of a text shares, whenever it was fetched and however it was laid out."""
+    lines = (_PASSING.sub("", line) if len(line) < _LONGEST_PASSING_LINE else line for line in text.split("\n"))
+    return "".join("".join(lines).split())
+
+
+def complete_comments(comments: Sequence[Comment], page: Page) -> None:
+    """Fill in the thread, title, link and id of each comment that lacks one, from the page that shows them."""
+    repeats = Counter[str]()
+    for comment in comments:
+        comment.thread = comment.thread or page.thread_url
+        comment.title = comment.title or page.title
+        comment.url = comment.url or page.url
+        if not comment.id:
+            thread = page.thread.partition("/")[2] if page.declared_thread else page.thread
+            said = f"{clean_text(comment.author).casefold()} {comment.time} {lasting_words(comment.text)}"
+            repeats[said] += 1
+            comment.id = CONTENT_ID + digest(f"{thread} {repeats[said]} {said}")

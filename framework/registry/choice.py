@@ -1,0 +1,82 @@
+"""Chooses the extractors to run on a site, and gives each the site's options for it."""
+
+import inspect
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from ..extraction.extractor import COMMENT_FINDER, Extractor, Finding
+from ..extraction.rules import rule_extractor
+from ..messages.errors import SettingError, suggest
+from ..settings.site import Site
+from ..web.page import Page
+from .catalog import Catalog
+
+
+def choose_extractors(site: Site, catalog: Catalog) -> tuple[list[Extractor], Extractor]:
+    """Give the extractors to run, and the one that finds comments. It is run too if another reads comments."""
+    own = [*site.extractors, *(extractor.name for extractor, source in catalog.extractors if source.local)]
+    for name in site.options:
+        _extractor(name, site, catalog, where="options")
+    named = (_extractor(name, site, catalog, where="extract") for name in site.extract or own or [COMMENT_FINDER])
+    chosen = {extractor.name: extractor for extractor in named}
+    finder = _remembering(_extractor(COMMENT_FINDER, site, catalog, where="extract"))
+    if COMMENT_FINDER in chosen or any(extractor.reads == "comments" for extractor in chosen.values()):
+        chosen[COMMENT_FINDER] = finder
+    return list(chosen.values()), finder
+
+
+def is_known(name: str, site: Site, catalog: Catalog) -> bool:
+    return name in site.extractors or name in catalog.extractors or name.lower() in catalog.extractors
+
+
+def _remembering(finder: Extractor) -> Extractor:
+    """So that a page's comments are found once, however many extractors ask for them."""
+
+    @lru_cache(maxsize=1)
+    def extract(page: Page) -> list[Finding]:
+        return list(finder.extract(page) or ())
+
+    return replace(finder, extract=extract)
+
+
+def _extractor(name: str, site: Site, catalog: Catalog, where: str) -> Extractor:
+    if not is_known(name, site, catalog):
+        known = {*site.extractors, *catalog.extractors.names()}
+        raise SettingError(where, f"there is no extractor named '{name}'. {suggest(name, known)}")
+    extractor = rule_extractor(name, site.extractors[name]) if name in site.extractors else catalog.extractors[name]
+    if not (options := site.options.get(extractor.name)):
+        return extractor
+    stages = {"extract": extractor.extract, **({"split": extractor.split} if extractor.split else {})}
+    types = {stage: _option_types(function) for stage, function in stages.items()}
+    checked = _checked_options(options, types["extract"] | types.get("split", {}), f"options.{extractor.name}")
+    bound = {
+        stage: partial(function, **{key: value for key, value in checked.items() if key in types[stage]})
+        for stage, function in stages.items()
+    }
+    return replace(extractor, **bound)
+
+
+def _option_types(function: Callable[..., object]) -> dict[str, Any]:
+    return {
+        parameter.name: Any if parameter.annotation is parameter.empty else parameter.annotation
+        for parameter in inspect.signature(function, eval_str=True).parameters.values()
+        if parameter.kind is parameter.KEYWORD_ONLY
+    }
+
+
+def _checked_options(options: dict[str, Any], types: dict[str, Any], where: str) -> dict[str, Any]:
+    checked = {}
+    for typed, value in options.items():
+        key = typed.lower().replace("-", "_")
+        if key not in types:
+            raise SettingError(where, f"unknown key '{typed}'. {suggest(key, types) or 'It takes none.'}")
+        try:
+            checked[key] = msgspec.convert(value, types[key], strict=False)
+        except msgspec.ValidationError as error:
+            choices = [choice for choice in getattr(types[key], "__args__", ()) if isinstance(choice, str)]
+            raise SettingError(f"{where}.{typed}", f"{error}. {suggest(str(value), choices)}") from None
+    return checked

@@ -1,0 +1,51 @@
+"""The hooks. A plugin implements any of them; docs/plugins.md has an example of each."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+
+import pluggy
+
+from ..extraction.extractor import Extractor
+from ..settings.site import Site
+from ..storage.store import StoreKind
+from .components import Report, Source
+
+PROJECT = "crawl_and_count"
+
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
+
+
+@hookspec
+def register_sites() -> Iterable[Site] | None:
+    """Give sites that can be named on the command line."""
+
+
+@hookspec
+def register_sources() -> Iterable[Source] | None:
+    """Give ways to get a site's pages into the store."""
+
+
+@hookspec
+def register_stores() -> Iterable[StoreKind] | None:
+    """Give places to keep pages, each named by its URL scheme."""
+
+
+@hookspec
+def register_extractors() -> Iterable[Extractor] | None:
+    """Give things to count on pages or in comments."""
+
+
+@hookspec
+def register_executors() -> Iterable[object] | None:
+    """Give places to run a job, each an `Executor`."""
+
+
+@hookspec
+def register_reports() -> Iterable[Report] | None:
+    """Give files to render from the counts."""
+
+
+@hookspec(firstresult=True)
+def prepare_crawl(site: Site) -> AbstractContextManager[Site] | None:
+    """Give a context to hold open around the crawl of `site`. It gives the settings to crawl with."""

@@ -1,0 +1,1 @@
+"""All that a report may read."""

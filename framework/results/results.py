@@ -1,0 +1,72 @@
+"""Reads the counts and the records, which are all that a report is made from."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from ..extraction.comment import Comment
+from ..messages.errors import Failure
+from ..messages.wording import counted, number
+from .summary import SUMMARY, Row, Section, Summary
+
+T = TypeVar("T")
+
+COMMENTS = "comments.jsonl"
+
+
+class Results:
+    """The results of a count are read from `OUT/counts/`, and from `OUT/records/` beside it."""
+
+    def __init__(self, folder: Path, template: Path | None = None) -> None:
+        self.folder = folder
+        self.records = folder.with_name("records") / COMMENTS
+        self.template = template  # the site's own, if it has one
+        try:
+            text = (folder / SUMMARY).read_text(encoding="utf-8-sig")
+            self.summary = msgspec.json.decode(text, type=Summary)
+        except FileNotFoundError:
+            raise Failure(f"There are no counts in {folder}. Run `crawl-and-count count SITE` first.") from None
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise _damaged(folder / SUMMARY, error) from None
+
+    def rows(self, extractor: str) -> Iterator[Row]:
+        """Give an extractor's rows, largest first. There can be millions, so they are read as they are asked for."""
+        return _read(self.folder / f"{extractor}.jsonl", Row)
+
+    def comments(self) -> Iterator[Comment]:
+        """Give each comment once, by thread and then by time."""
+        return _read(self.records, Comment)
+
+    def check(self, section: Section) -> None:
+        """Raise `Failure` unless the section's file holds the rows that the summary says it does."""
+        rows, total = 0, 0.0
+        for row in self.rows(section.name):
+            rows, total = rows + 1, total + row.count
+        if rows != section.rows or not math.isclose(total, section.total, abs_tol=1e-6):
+            written = f"{counted(section.rows, 'rows')} that add up to {number(section.total)}"
+            problem = f"it was written with {written}, and now has {rows:,} with {number(total)}"
+            raise _damaged(self.folder / f"{section.name}.jsonl", problem)
+
+
+def _read(path: Path, kind: type[T]) -> Iterator[T]:
+    decoder = msgspec.json.Decoder(kind)
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            while lines := file.readlines(2**20):
+                yield from decoder.decode_lines("".join(lines))
+    except (msgspec.DecodeError, UnicodeError, FileNotFoundError) as error:
+        raise _damaged(path, error) from None
+
+
+def _damaged(path: Path, problem: object) -> Failure:
+    return Failure(f"{path} cannot be used ({problem}). Run `crawl-and-count count SITE` again.")
+
+
+def holds_a_sites_counts(folder: Path) -> bool:
+    try:
+        return Results(folder).summary.crawled
+    except Failure:
+        return False

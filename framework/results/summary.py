@@ -1,0 +1,87 @@
+"""The shapes of the files in `OUT/counts/`."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from ..storage.coverage import Coverage, Reason
+
+SUMMARY = "summary.json"
+
+Timeline = dict[str, int | float]  # by YYYY-MM, or by YYYY where only the year is known
+
+
+class Row(Struct, omit_defaults=True, gc=False):
+    """A row is the count of one key in one group."""
+
+    key: str
+    count: int | float
+    group: str = ""
+    url: str = ""
+    first: str = ""
+    last: str = ""
+    spellings: list[str] = field(default_factory=list)  # commonest first, where there are several
+    months: Timeline = field(default_factory=dict)
+
+
+class Leader(Struct, omit_defaults=True):
+    """A leader is a key with its count over all groups."""
+
+    key: str
+    count: int | float
+    group: str = ""  # where it has only one
+
+
+class PageNote(Struct):
+    text: str
+    pages: int = 0
+    example: str = ""
+
+
+class Section(Struct, kw_only=True):
+    """A section is what is known of one extractor's counts as a whole."""
+
+    name: str
+    description: str = ""
+    unit: str = "hits"
+    total: int | float = 0
+    rows: int = 0
+    duplicates: int = 0
+    rules: dict[str, int] = field(default_factory=dict)
+    notes: list[PageNote] = field(default_factory=list)
+    failures: list[Reason] = field(default_factory=list)
+    pages_version: str = ""  # these two digests tell whether the counts are still current
+    settings_version: str = ""
+    leaders: list[Leader] = field(default_factory=list)  # the largest first
+    groups: dict[str, int | float] = field(default_factory=dict)  # the largest, with their totals
+    timeline: Timeline = field(default_factory=dict)
+    group_timelines: dict[str, Timeline] = field(default_factory=dict)  # of the largest groups
+
+    @property
+    def advice(self) -> str:
+        """What to try when nothing was found."""
+        return (
+            f"{self.name} found nothing on these pages. Check the coverage for pages that were missed. "
+            "`crawl-and-count try SITE URL` shows what it finds on a page that should match, and "
+            "a site file, which `crawl-and-count new NAME URL` starts, can give selectors that fit the site."
+        )
+
+
+class Summary(Coverage, kw_only=True):
+    """The summary is the coverage of the pages that were counted, and a section for each extractor."""
+
+    site: str
+    title: str = ""
+    url: str = ""
+    counted: str = ""
+    crawled: bool = True  # false for the output of `stream`, which has no pages
+    stored: int = 0
+    failed: int = 0
+    forbidden: int = 0
+    dead: int = 0
+    skipped: int = 0
+    extractors: list[Section] = field(default_factory=list)
+
+    def save(self, folder: Path) -> None:
+        (folder / SUMMARY).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")

@@ -1,0 +1,86 @@
+"""Writes the site file that `new` starts a user with."""
+
+import json
+import textwrap
+
+from msgspec.structs import replace
+
+from ..counting.in_process import count_pages
+from ..extraction.extractor import COMMENT_FINDER
+from ..messages.wording import counted
+from ..registry.catalog import Catalog
+from ..registry.choice import choose_extractors
+from ..settings.site import Site
+from ..web.page import Page
+from ..web.text import clean_text
+
+SAMPLED_PAGES = 20
+
+_TEMPLATE = """\
+{findings}
+#
+#   crawl-and-count try {name}    shows what the extractors find
+#   crawl-and-count {name}        crawls, counts and reports
+
+title = {title}
+seeds = {seeds}
+
+# More hosts to crawl, and HTTrack's + and - rules, of which the last match wins.
+hosts = {hosts}
+filters = {filters}  # such as ["-*/tag/*"]
+
+# Seconds between requests, and a limit for a first trial.
+delay = {delay}
+# max_pages = 200
+
+# For a members' site. ${{NAME}} is read from the environment, which keeps secrets out of this file.
+# cookies = "cookies.txt"
+# auth = "me:${{BLOG_PASSWORD}}"
+
+# What to count. `crawl-and-count list` shows the choices.
+extract = ["{extractor}"]
+
+# Names to leave out, and names that are one person.
+ignore = []  # such as ["Anonymous"]
+aliases = {{}}  # such as {{ "Ann Lee" = ["ann", "A. Lee"] }}
+
+# An extractor of your own, by CSS or XPath. Add its name to `extract`.
+# [extractors.commenters]
+# item = "li.comment"
+# key = ".author"
+# id = "@id"  # so that each counts once, however many pages show it
+# date = "time@datetime"
+"""
+
+
+def draft_site_file(site: Site, pages: list[Page], catalog: Catalog) -> tuple[str, list[str]]:
+    """The file's text, and sentences on what the pages hold."""
+    findings = _findings(site, pages, catalog)
+    title = pages[0].dom.select_one("title")
+    values = {
+        "title": clean_text(title.text)[:100] if title else site.name,
+        "seeds": site.seeds,
+        "hosts": site.hosts,
+        "filters": site.filters,
+        "delay": site.delay,
+    }
+    text = _TEMPLATE.format(
+        name=site.name,
+        extractor=COMMENT_FINDER,
+        findings="\n".join(f"# {line}" for line in textwrap.wrap(clean_text(" ".join(findings)), 100)),
+        **{key: json.dumps(value, ensure_ascii=False) for key, value in values.items()},
+    )
+    return text, findings
+
+
+def _findings(site: Site, pages: list[Page], catalog: Catalog) -> list[str]:
+    extractors, finder = choose_extractors(replace(site, extract=[COMMENT_FINDER]), catalog)
+    with count_pages(site, extractors, finder, pages) as results:
+        (section,) = results.summary.extractors
+    notes = [note.text for note in section.notes]
+    if not section.total:
+        advice = "If deeper pages have some, `try` one of them. If that finds none, write your own extractor."
+        return [f"No comments were found on a sample of {counted(len(pages), 'pages')}.", *(notes or [advice])]
+    leaders = ", ".join(leader.key for leader in section.leaders[:3])
+    found = f"{counted(section.total, 'comments')} on {counted(len(pages), 'pages')}"
+    return [f"The rule {', '.join(section.rules)} found {found}, most by {leaders}.", *notes]

@@ -1,0 +1,197 @@
+"""The stages of the main job. Each knows the one before it only by its files."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from ..counting.count_job import CountJob, CountRequest
+from ..counting.tally import write_counts
+from ..messages.errors import Failure, SettingError, describe
+from ..registry.choice import choose_extractors, is_known
+from ..registry.components import Workspace
+from ..registry.executors import Context
+from ..results.results import Results
+from ..results.summary import Section, Summary
+from ..settings.site import Site
+from ..storage.archive import Archive, Entry
+from ..storage.coverage import Coverage, Outcome
+from .earlier_counts import EarlierCounts
+from .output import OutputFolder
+
+_PAGES_VERSION = "pages.version"  # lets `report` see that a store has changed, when it is not told of that store
+
+
+class Pipeline:
+    def __init__(
+        self, site: Site, reference: str, context: Context, out: Path | None, store: str | None = None
+    ) -> None:
+        self.site = site
+        self.context = context
+        self.out = OutputFolder(out or Path("crawls", site.name))
+        self.extractors, self.finder = choose_extractors(site, context.catalog)
+        self._reference = reference
+        self._store = context.catalog.open_store(store or str(self.out.path))
+
+    @cached_property
+    def archive(self) -> Archive:
+        self._store.check()
+        return Archive(self._store, self.site)
+
+    def workspace(self, paths: Iterable[Path] = ()) -> Workspace:
+        return Workspace(self.site, self.archive, self.out.state, self.context.console, list(paths))
+
+    def collect(self, source: str, paths: Iterable[Path] = ()) -> None:
+        collect, workspace = self.context.catalog.sources[source].collect, self.workspace(paths)
+        self.out.remember(_PAGES_VERSION, "changing")
+        try:
+            with self.archive.writing():
+                collect(workspace)
+        finally:
+            self.out.remember(_PAGES_VERSION, self.archive.version)
+
+    def crawl(self) -> None:
+        with self.context.catalog.prepare_crawl(self.site) as prepared:
+            plain, self.site = self.site, prepared
+            try:
+                self.collect(prepared.source)
+            finally:
+                self.site = plain
+
+    def count_job(self, names: list[str] | None = None) -> CountJob:
+        """Give the job for these extractors, or for the chosen ones."""
+        entries = list(self.archive.entries.values())
+        if not entries:
+            raise Failure(
+                f"{self._store.location} holds no pages. Run `crawl-and-count crawl SITE` or "
+                "`crawl-and-count import SITE PATH` first, with the same --out and --store."
+            )
+        extractors, finder = self.extractors, self.finder
+        if names:
+            extractors, finder = choose_extractors(replace(self.site, extract=names), self.context.catalog)
+        request = self._request([extractor.name for extractor in extractors])
+        return CountJob(self.site, extractors, finder, self._store, entries, request, self.archive.cache)
+
+    def _request(self, names: list[str]) -> CountRequest:
+        archive, places = self.archive, (self._reference, str(self.out.path.resolve()), self._store.location)
+        return CountRequest(*places, names, len(archive.entries), archive.coverage, archive.version, self._settings)
+
+    @cached_property
+    def _settings(self) -> str:
+        """A digest of all but the pages that the counts depend on."""
+        code = [Path(file).read_bytes() for file in self.context.catalog.own_files()]
+        return Entry.digest_of(msgspec.json.encode([version("crawl-and-count"), self.site.for_counting(), code]))
+
+    @cached_property
+    def _earlier(self) -> EarlierCounts:
+        return EarlierCounts(self.out.path / "counts", self.site.name)
+
+    def count(self, executor: str) -> Results:
+        """Draft the chosen extractors' counts, and again those of earlier runs that are out of date."""
+        job = self.count_job()
+        if outdated := self._outdated(job.request):
+            job = self.count_job([*job.request.extractors, *outdated])
+        return self._run(job, executor)
+
+    def _outdated(self, request: CountRequest) -> list[str]:
+        others = [name for name in self._earlier.sections if name not in request.extractors]
+        outdated = [name for name in others if not self._earlier.is_current(name, request)]
+        known = [name for name in outdated if is_known(name, self.site, self.context.catalog)]
+        if known:
+            self.context.console.say(f"Counting {', '.join(known)} again, since the pages or settings have changed.")
+        for name in (name for name in outdated if name not in known):
+            self.context.console.say(f"The counts of {name} are out of date and its extractor is gone, so they go too.")
+        return known
+
+    def _run(self, job: CountJob, executor: str) -> Results:
+        lines = self.context.executor(executor).count(job, self.context)
+        return self.tally(job.request, lines)
+
+    def tally(self, request: CountRequest, lines: Iterable[bytes]) -> Results:
+        """Draft the counts and records from a job's output, beside the earlier counts that are still current."""
+        counts, records = self.out.draft("counts"), self.out.draft("records")
+        sections: dict[str, Section] = {}
+        if request.extractors:
+            extractors, _ = choose_extractors(replace(self.site, extract=request.extractors), self.context.catalog)
+            for section in write_counts(lines, self.site, extractors, request.pages, counts, records):
+                section.pages_version, section.settings_version = request.pages_version, request.settings_version
+                sections[section.name] = section
+        earlier = self._earlier
+        carried = [name for name in earlier.sections if name not in sections and earlier.is_current(name, request)]
+        sections |= {name: earlier.carry_over(name, counts, records) for name in carried}
+        chosen = {extractor.name for extractor in self.extractors}
+        order = sections if sections.keys() <= chosen else dict.fromkeys([*earlier.sections, *sections])
+        self._summary(request, [sections[name] for name in order if name in sections]).save(counts)
+        return self.results(counts)
+
+    def _summary(self, request: CountRequest, sections: list[Section]) -> Summary:
+        summary = Summary(
+            **msgspec.structs.asdict(request.coverage),
+            site=self.site.name,
+            title=self.site.title or self.site.name,
+            url=self.site.seeds[0] if self.site.seeds else "",
+            counted=Coverage.now(),
+            stored=request.pages,
+            extractors=sections,
+        )
+        summary.reasons = [*summary.reasons, *(reason for section in sections for reason in section.failures)]
+        for outcome in Outcome:
+            setattr(summary, outcome.value, summary.total(outcome))
+        return summary
+
+    def current_results(self) -> Results:
+        """Give the counts for a report: checked, and brought up to date where the pages are on this machine."""
+        results = self.results(self.out.path / "counts")
+        summary = results.summary
+        for section in summary.extractors:
+            results.check(section)
+        if not summary.crawled:
+            return results
+        if not self.archive.entries:
+            known = self.out.recall(_PAGES_VERSION)
+            if known and any(section.pages_version != known for section in summary.extractors):
+                raise self._out_of_date()
+            return results
+        request = self._request([])
+        if not self._earlier.sections:
+            raise Failure(f"{results.folder} holds the counts of {summary.site}. Run `crawl-and-count count SITE`.")
+        if self._store.remote and not all(self._earlier.is_current(name, request) for name in self._earlier.sections):
+            raise self._out_of_date()
+        if outdated := self._outdated(request):
+            return self._run(self.count_job(outdated), "local")
+        return self.tally(request, ())  # the coverage may be newer
+
+    def _out_of_date(self) -> Failure:
+        return Failure(
+            f"The counts in {self.out.path} are out of date: the pages or settings have changed since. "
+            "Run `crawl-and-count count SITE` first, with the same --out and --store as the crawl."
+        )
+
+    def results(self, folder: Path) -> Results:
+        return Results(folder, Path(self.site.template) if self.site.template else None)
+
+    def report(self, results: Results) -> None:
+        render_reports(results, self.context, self.out.draft("report"))
+
+    def publish(self) -> Results:
+        self.out.publish()
+        return self.results(self.out.path / "counts")
+
+    def check_template(self) -> None:
+        if self.site.template and not Path(self.site.template).is_file():
+            raise SettingError("template", f"there is no file at {self.site.template}.")
+
+
+def render_reports(results: Results, context: Context, folder: Path) -> None:
+    for name in context.catalog.reports.names():
+        report, provider = context.catalog.reports.offer(name)
+        context.console.progress(f"Writing the {name} report")
+        try:
+            report.render(results, folder)
+        except (Failure, OSError):
+            raise
+        except Exception as error:
+            raise Failure(f"The report '{name}' of {provider.label} failed: {describe(error)}") from None

@@ -1,0 +1,1 @@
+"""A site's settings, their TOML form and their checks."""

@@ -1,0 +1,81 @@
+"""Checks a site's settings, whether they come from a file, a plugin or the command line."""
+
+import re
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import msgspec
+
+from ..extraction.rules import rule_extractor
+from ..messages.errors import SettingError
+from ..web.urls import normalise_url, resolve_url
+from .site import Site
+
+_UNITS = {
+    "max_bytes": {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9},
+    "max_time": {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400},
+}
+_AMOUNT = re.compile(r" *(\d+(?:\.\d+)?) ?([a-z]*) *")
+_HAS_SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*://")
+
+
+def checked_site(settings: dict[str, Any]) -> Site:
+    for key, units in _UNITS.items():
+        if isinstance(settings.get(key), str):
+            settings[key] = _amount(key, settings[key], units)
+    try:
+        site = msgspec.convert(settings, Site, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at ")
+        if "matching regex" in problem:
+            problem = "a name may hold letters, digits, '.', '-' and '_'"
+        key = place.rpartition("$.")[2].rstrip("`")
+        raise SettingError(key, f"{problem[0].lower()}{problem[1:].replace(' | null', '')}.") from None
+    for name, rule in site.extractors.items():
+        rule_extractor(name, rule)
+    seeds = [seed_url(seed) for seed in site.seeds]
+    return msgspec.structs.replace(
+        site,
+        extract=" ".join(site.extract).replace(",", " ").split(),
+        seeds=[normalise_url(seed, site.keep_params, site.drop_params) for seed in seeds],
+        auth=site.auth or (_login_in(seeds[0]) if seeds else None),
+    )
+
+
+def with_changes(site: Site, **changes: Any) -> Site:
+    return checked_site(msgspec.to_builtins(site) | changes)
+
+
+def seed_url(typed: str) -> str:
+    """A URL as typed, made whole. Without a scheme it is HTTPS, or HTTP where it has a port."""
+    url = typed.strip()
+    if not _HAS_SCHEME.match(url):
+        url = ("http://" if re.match(r"[^/]*:(?!443\b)\d+(/|$)", url) else "https://") + url
+    resolved = resolve_url("http://invalid/", url)
+    if not resolved or not resolved.startswith(("http://", "https://")):
+        shown = re.sub(r"[^/]*@", "", typed)
+        raise SettingError("seeds", f"'{shown}' is not an http or https URL, such as https://example.com/blog/.")
+    return resolved
+
+
+def name_from(text: str) -> str:
+    """A site name that is safe as a folder's name."""
+    return re.sub(r"[^\w.]+", "-", text).strip("-.")[:120] or "site"
+
+
+def _login_in(url: str) -> str | None:
+    parts = urlsplit(url)
+    return f"{unquote(parts.username)}:{unquote(parts.password or '')}" if parts.username else None
+
+
+def _amount(key: str, text: str, units: dict[str, int]) -> int | float:
+    parts = _AMOUNT.findall(text.lower())
+    if (
+        not parts
+        or _AMOUNT.sub("", text.lower())
+        or not all(unit in units for _, unit in parts)
+        or not all(unit for _, unit in parts[:-1])
+    ):
+        raise SettingError(key, f"'{text}' is not a number with one of the units {', '.join(units)[2:]}.")
+    amount = sum(float(number) * units[unit] for number, unit in parts)
+    return round(amount) if key == "max_bytes" else amount

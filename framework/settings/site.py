@@ -1,0 +1,55 @@
+"""A site's settings. docs/site-files.md describes each."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from ..extraction.rules import Rule
+
+NAME_PATTERN = r"^\w[\w.-]{0,119}\Z"  # a name becomes a file's name
+
+Name = Annotated[str, Meta(pattern=NAME_PATTERN)]
+Positive = Annotated[int, Meta(ge=1)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+class Site(Struct, frozen=True, kw_only=True):
+    """A site has the settings of a site file, under the same names."""
+
+    name: Name
+    title: str = ""
+    description: str = ""
+
+    source: str = "crawler"
+    seeds: list[str] = field(default_factory=list)
+    hosts: list[str] = field(default_factory=list)
+    filters: list[str] = field(default_factory=list)
+    keep_params: list[str] = field(default_factory=list)
+    drop_params: list[str] = field(default_factory=list)
+    max_depth: Annotated[int, Meta(ge=0)] | None = None
+    max_pages: Positive | None = None
+    max_bytes: Positive | None = None
+    max_time: Seconds | None = None
+
+    delay: Seconds = 0.25
+    concurrency: Annotated[int, Meta(ge=1, le=256)] = 4
+    timeout: Annotated[float, Meta(gt=0, le=1e9)] = 60
+
+    headers: dict[str, str] = field(default_factory=dict)
+    cookies: str | None = None
+    auth: str | None = None
+    proxy: str | None = None
+
+    extract: list[str] = field(default_factory=list)
+    extractors: dict[Name, Rule] = field(default_factory=dict)
+    options: dict[str, dict[str, Any]] = field(default_factory=dict)
+    merge_case: bool = True
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    ignore: list[str] = field(default_factory=list)
+
+    template: str | None = None
+
+    def for_counting(self) -> "Site":
+        """The settings that a mapper needs. No secret is among them."""
+        needed = ("name", "extractors", "options", "merge_case", "aliases", "ignore")
+        return Site(**{name: getattr(self, name) for name in needed})

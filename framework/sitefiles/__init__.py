@@ -1,1 +1,0 @@
-"""From SITE on the command line to checked settings and working extractors."""

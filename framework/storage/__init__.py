@@ -1,0 +1,8 @@
+"""Stores, and the archive of a site's pages in one."""
+
+from .coverage import Coverage, Outcome, Reason, ReasonKind
+from .locks import exclusive
+from .processes import wait_for_orphaning
+from .store import NotFound
+
+__all__ = ["Coverage", "NotFound", "Outcome", "Reason", "ReasonKind", "exclusive", "wait_for_orphaning"]

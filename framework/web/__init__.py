@@ -1,0 +1,22 @@
+"""URLs, dates, pages and response bodies."""
+
+from .dates import read_times
+from .decompression import BadBody, decompress, too_large
+from .page import MAX_PAGE_BYTES
+from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
+from .text import digest
+from .urls import first_page_of, folder_of
+
+__all__ = [
+    "MAX_PAGE_BYTES",
+    "SNIFFED_BYTES",
+    "BadBody",
+    "decompress",
+    "digest",
+    "first_page_of",
+    "folder_of",
+    "looks_like_html",
+    "read_content_type",
+    "read_times",
+    "too_large",
+]

@@ -1,0 +1,102 @@
+"""URLs as a browser resolves them, and the normal form that names a page."""
+
+import re
+import uuid
+from collections.abc import Collection
+from urllib.parse import quote
+
+import ada_url
+import webencodings
+
+_NOISE = re.compile(
+    r"""(?ix)(?:
+        utm_\w+ | mc_[ce]id | _g[al] | _hs(?:enc|mi) | (?:fb|g|d|y|ms|tw|tt)cl[k]?id | [gw]braid | igshid
+      | mkt_tok | (?:php|j|asp|os|zen)?_?sess(?:ion)?_?id\w* | oscsid | zenid | cfid | cftoken | sid
+    )(?:=|$) | s=[0-9a-f]{32}$"""
+)
+# Slashcode and PHP-Nuke number their stories with `sid`.
+_STORY_SCRIPT = re.compile(r"/(?:article|comments|modules|story)\.(?:pl|php)$")
+_STORY_ID = re.compile(r"sid=[\d/]{1,20}$")
+_PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*", re.IGNORECASE)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_PAGING = re.compile(
+    r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
+      | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
+                 | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
+)
+_USERINFO = re.compile(r"^(\w+://)[^/]*@")
+
+
+def resolve_url(base: str, href: str, encoding: str | None = None) -> str | None:
+    """Give the URL that `href` leads to from `base`, or None if it is no URL. `encoding` is the page's."""
+    if encoding and not href.isascii() and "?" in href and not encoding.lower().startswith("utf"):
+        href = _with_encoded_query(href, encoding)
+    try:
+        return str(ada_url.join_url(base, href))
+    except ValueError:
+        return None
+
+
+def _with_encoded_query(href: str, encoding: str) -> str:
+    # A browser sends the path as UTF-8, but the query in the page's own encoding.
+    address, mark, fragment = href.partition("#")
+    path, question, query = address.partition("?")
+    query = re.sub(
+        r"[^\x00-\x7f]+", lambda run: quote(webencodings.encode(run[0], encoding, "xmlcharrefreplace"), safe=""), query
+    )
+    return path + question + query + mark + fragment
+
+
+def normalise_url(url: str, keep: Collection[str] = (), drop: Collection[str] = ()) -> str:
+    """Give a resolved URL without its fragment, password, and session and tracking parameters."""
+    url = url.partition("#")[0]
+    if "@" in url:
+        url = _USERINFO.sub(r"\1", url)
+    if "%" in url:
+        url = _ESCAPE.sub(_normal_escape, url)
+    path, _, query = url.partition("?")
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if not query:
+        return path
+    kept = [pair for pair in query.split("&") if pair and _names_page(pair, path, keep, drop)]
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def _names_page(pair: str, path: str, keep: Collection[str], drop: Collection[str]) -> bool:
+    name = pair.partition("=")[0]
+    if name in keep or name in drop:
+        return name in keep
+    return not _NOISE.match(pair) or bool(_STORY_ID.match(pair) and _STORY_SCRIPT.search(path))
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    unreserved = character.isascii() and (character.isalnum() or character in "-._~")
+    return character if unreserved else escape[0].upper()
+
+
+def origin_of(url: str) -> str:
+    """Give the scheme, host and port of a normalised URL, such as `https://example.com`."""
+    end = url.find("/", url.find("//") + 2)
+    return url if end < 0 else url[:end]
+
+
+def folder_of(url: str) -> str:
+    """Give a normalised URL up to the last `/` of its path."""
+    return url.partition("?")[0].rpartition("/")[0] + "/"
+
+
+def page_guid(url: str) -> str:
+    """Give the name under which the page at a normalised URL is stored."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, url))
+
+
+def first_page_of(url: str) -> str:
+    """Give a URL without its paging, sorting and choice of view."""
+    return _PAGING.sub("", url).rstrip("?&")
+
+
+def without_paging(url: str) -> str:
+    """Give what the URLs of all pages of one thread share: the first page's, without its scheme and `www.`."""
+    return first_page_of(url).partition("://")[2].removeprefix("www.").rstrip("/")

@@ -1,0 +1,1 @@
+"""Polite requests: credentials, pace, retries and robots.txt."""

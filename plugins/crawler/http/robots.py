@@ -1,0 +1,104 @@
+"""robots.txt, by RFC 9309. No page of an origin is fetched before its rules are known."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+
+from protego import Protego
+
+from crawl_and_count import Console, normalise_url, origin_of, resolve_url
+from crawl_and_count.web import MAX_PAGE_BYTES
+
+from ..scope.scope import Scope, is_twin
+from .credentials import ROBOT_NAME
+from .fetcher import LONGEST_WAIT, CrawlHalted, Fetcher, problem_of
+
+_PARSED_BYTES = 2**20  # the RFC asks for at least 500 KiB
+_REDIRECTS = 5
+_TIMEOUT = 20
+_RULES_LAST = 86400
+_FAILURE_LASTS = 600
+_AGENT_LINE = re.compile(r"(?im)^([ \t]*user-?[ ]?agent[ \t]*:[ \t]*)([\w-]+)[^\r\n]*")
+
+
+class RobotsUnreachable(Exception):
+    pass
+
+
+@dataclass
+class _Rules:
+    parsed: Protego | None = None
+    problem: str = ""
+    expires: float = 0
+
+
+class Robots:
+    def __init__(
+        self, fetcher: Fetcher, scope: Scope, console: Console, add_sitemap: Callable[[str, str], None]
+    ) -> None:
+        self._fetcher = fetcher
+        self._scope = scope
+        self._console = console
+        self._add_sitemap = add_sitemap
+        self._rules: dict[str, _Rules] = {}
+        self._locks: dict[str, asyncio.Lock] = {}
+
+    async def allows(self, url: str) -> bool:
+        origin = origin_of(url)
+        if origin not in self._locks:
+            self._locks[origin], self._rules[origin] = asyncio.Lock(), _Rules()
+        async with self._locks[origin]:
+            rules = self._rules[origin]
+            if rules.expires <= monotonic():
+                await self._load(origin, rules)
+        if rules.problem:
+            raise RobotsUnreachable(rules.problem)
+        return not rules.parsed or rules.parsed.can_fetch(url, ROBOT_NAME)
+
+    async def _load(self, origin: str, rules: _Rules) -> None:
+        url = f"{origin}/robots.txt"
+        try:
+            text = await self._read(url)
+        except RobotsUnreachable as error:
+            if rules.problem or not rules.expires:  # yesterday's rules are better than none
+                rules.problem = f"{url} cannot be read, so no page there may be fetched: {error}"
+            rules.expires = monotonic() + _FAILURE_LASTS
+            return
+        rules.parsed = _parse(text) if text else None
+        rules.problem, rules.expires = "", monotonic() + _RULES_LAST
+        if not rules.parsed:
+            return
+        if delay := rules.parsed.crawl_delay(ROBOT_NAME):
+            if delay > LONGEST_WAIT:
+                rules.expires = 0
+                raise CrawlHalted(f"{url} sets a Crawl-delay of {delay:g} s, past the limit of {LONGEST_WAIT} s")
+            pace = self._fetcher.pace(url)
+            pace.crawl_delay = max(pace.crawl_delay, delay)
+            self._console.say(f"{url} sets a Crawl-delay of {delay:g} s, so the crawl goes at that pace.")
+        for sitemap in rules.parsed.sitemaps:
+            self._add_sitemap(sitemap, url)
+
+    async def _read(self, first: str) -> str:
+        url = first
+        for _ in range(_REDIRECTS + 1):
+            reply = await self._fetcher.get(url, MAX_PAGE_BYTES, _TIMEOUT)
+            if reply.error or reply.status in (407, 429) or reply.status >= 500:
+                raise RobotsUnreachable(problem_of(reply))
+            target = 300 <= reply.status < 400 and resolve_url(url, reply.location)
+            if not target or not target.startswith("http"):
+                return reply.body[:_PARSED_BYTES].decode("utf-8-sig", errors="replace")
+            url = normalise_url(target)
+            if not (self._scope.has_host(url) or is_twin(first, url)):
+                host = origin_of(url).partition("://")[2]
+                raise RobotsUnreachable(f"it redirects to {host}, which --host {host} would allow")
+        return ""
+
+
+def _parse(text: str) -> Protego:
+    # Protego takes a group for "crawl" as ours, and misses one for "crawl-and-count/1.0".
+    def exact(line: re.Match[str]) -> str:
+        return line[1] + (ROBOT_NAME if line[2].lower() == ROBOT_NAME else "another-robot")
+
+    return Protego.parse(_AGENT_LINE.sub(exact, text))

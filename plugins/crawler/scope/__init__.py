@@ -1,0 +1,1 @@
+"""Which URLs a page leads to, and which of them belong to the crawl."""

@@ -1,0 +1,1 @@
+"""What a crawl remembers from run to run."""

@@ -1,0 +1,69 @@
+"""A comment together with its place in the page, and what the rules and the detector read alike."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from crawl_and_count import Comment, Page
+
+if TYPE_CHECKING:
+    from turbohtml import Element, Node
+
+_PREFIX = string.ascii_letters + "-_"
+_YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
+
+
+class Found(Struct):
+    comment: Comment
+    parts: Sequence[Element]  # one element, unless the markup puts none around a comment
+    number: str = ""  # the site's own, by which its links name the comment
+    depth: int | None = None  # where the markup states it
+
+
+def elements(nodes: Iterable[Node]) -> Iterator[Element]:
+    from turbohtml import Element
+
+    return (node for node in nodes if isinstance(node, Element))
+
+
+def date_text(element: Element) -> str:
+    """The most exact statement of a time that the element makes."""
+    if stated := element.attr("datetime") or element.attr("content"):
+        return stated if ":" in stated else f"{stated} {element.text}"
+    if (title := element.attr("title")) and _YEAR.search(title):
+        return title
+    inner = element.select_one("time[datetime]")
+    return date_text(inner) if inner and inner.attr("datetime") else element.text
+
+
+def is_site_wide(number: str) -> bool:
+    """In unknown markup, a short id may be no more than a place on the page."""
+    return sum(map(str.isdigit, number)) >= 4
+
+
+def number_in(written_id: str) -> str:
+    number = written_id.lstrip(_PREFIX)
+    return number if number.isdigit() else written_id
+
+
+def site_id(written_id: str, number: str) -> str:
+    """The same whichever rule finds the comment.
+
+    A host's blog and its forum each number from 1. Blogs write `comment-12` or `c12`, and forums `post12` or `p12`.
+    """
+    is_blogs = "comment" in written_id or written_id == f"c{number}"
+    return f"comment-{number}" if is_blogs else f"post-{number}"
+
+
+def link_to(page: Page, anchor: str | None) -> str:
+    if not anchor:
+        return page.url
+    return (
+        f"{page.url}#{anchor if anchor.isascii() and anchor.replace('-', '').isalnum() else quote(anchor, safe=':/')}"
+    )

@@ -1,0 +1,123 @@
+"""A comment's words, its parent, and whether it opens its thread."""
+
+import pytest
+
+from crawl_and_count import Page
+from crawl_and_count.testing import comments
+from support.web import comment
+
+
+def phpbb(number, name, content, subject="Re: Pumps"):
+    return (
+        f'<div id="p{number}" class="post"><div class="postbody"><h3>{subject}</h3><p class="author">by <strong>{name}'
+        f'</strong> » Fri Nov 09, 2012 10:{number % 60:02} pm</p><div class="content">{content}</div>'
+        '<div class="signature">My motto</div></div></div>'
+    )
+
+
+def drupal(number, name):
+    return (
+        f'<a id="comment-{number}"></a><div class="comment"><div class="submitted">Submitted by <a href="/user/1">'
+        f'{name}</a> on Sun, 13/04/2014 - 22:{number:02}.</div><div class="content"><p>Said by {name}.</p></div></div>'
+    )
+
+
+def node(classes="", crumbs=""):
+    return (
+        f'<div class="breadcrumb"><a href="/">Home</a>{crumbs}</div><div class="node {classes}">'
+        '<span class="submitted">Submitted by <a href="/user/2">Ann</a> on Sun, 13/04/2014 - 18:51</span>'
+        '<div class="content">Why?</div></div>'
+    )
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        phpbb(1, "Ann", "<blockquote><cite>Bob wrote:</cite>Quoted</blockquote>One.<br><br><br>Two&nbsp;too."),
+        '<li id="comment-1"><cite>Ann</cite> Says:<br><small class="commentmetadata">May 5, 2013</small><p>One.</p>'
+        '<blockquote>Quoted</blockquote><p>Two too.</p><div class="reply"><a>Reply</a></div>',
+        '<li id="comment-1"><b class="fn">Ann</b><blockquote><p>One.</p><p>Two too.</p></blockquote>',
+        '<h3>Comments</h3><div class="kommentar"><span class="autor">Ann</span> <small>May 5, 2013</small>'
+        '<p>One.</p><p>Two too.</p><a href="#r">Reply</a></div>',
+    ],
+)
+def test_the_text_is_the_authors_own_words(html):
+    assert [each.text for each in comments(html)] == ["One.\n\nTwo too."]
+
+
+def parents(*pages):
+    found = comments(*pages)
+    names = {each.id: each.author for each in found}
+    return {each.author: names[each.parent] for each in found if each.parent}
+
+
+def test_a_parent_by_nesting_has_none_of_its_replys_words():
+    html = comment("Ann", 1, "Asked.").replace("</li>", f"<ol>{comment('Bob', 2)}{comment('Cy', 3)}</ol></li>")
+    assert parents(html + comment("Di", 4)) == {"Bob": "Ann", "Cy": "Ann"}
+    assert comments(html)[0].text == "Asked."
+
+
+def test_a_parent_by_an_indented_block_after_it():
+    replies = f'{drupal(2, "Bob")}<div class="indented">{drupal(3, "Cy")}</div>{drupal(4, "Di")}'
+    html = f'<div id="comments">{drupal(1, "Ann")}<div class="indented">{replies}</div>{drupal(5, "Ed")}</div>'
+    assert parents(html) == {"Bob": "Ann", "Cy": "Bob", "Di": "Ann"}
+
+
+def test_a_parent_by_a_reply_link_but_by_no_other_link():
+    link = '<a href="#comment-1">{}</a> Quite so.'.format
+    assert parents(comment("Ann", 1) + comment("Bob", 2, link("@Ann")) + comment("Cy", 3, link("This"))) == {
+        "Bob": "Ann"
+    }
+
+
+def test_a_parent_by_a_quotation_that_names_its_post_on_any_page():
+    first = phpbb(1, "Ann", "It stalls.", "Pumps") + phpbb(2, "Bob", "Clean it.")
+    first += phpbb(3, "Cy", "<blockquote><div><cite>Bob wrote:</cite>Clean it.</div></blockquote>Yes.")
+    second = phpbb(
+        4, "Di", '<blockquote><cite>Ann wrote: <a href="viewtopic.php?p=1#p1">↑</a></cite>It</blockquote>No.'
+    )
+    assert parents(first, second + phpbb(5, "Ed", "<blockquote>Clean it.</blockquote>Well.")) == {
+        "Cy": "Bob",
+        "Di": "Ann",
+    }
+
+
+def test_an_element_that_a_theme_leaves_open_makes_no_parents():
+    item = '<div class="comment" id="comment-{0}"><cite class="fn">N{0}</cite><p>Said {0}.</p>'.format
+    found = comments("".join(map(item, range(1, 9))))
+    assert [(each.parent, each.text) for each in found] == [("", f"Said {number}.") for number in range(1, 9)]
+
+
+def test_only_the_first_post_of_a_threads_first_page_opens_it():
+    pages = {"t=1": phpbb(1, "Ann", "A", "Pumps") + phpbb(2, "Bob", "B"), "t=1&start=2": phpbb(3, "Cy", "C", "Pumps")}
+    pages["p=4"] = phpbb(4, "Di", "D")
+    found = comments(*(Page(f"http://f.test/viewtopic.php?{query}", html.encode()) for query, html in pages.items()))
+    assert [each.author for each in found if each.opens] == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    "opener", [node("node-forum"), node("node--type-forum"), node(crumbs='<a href="/forum">Forums</a>')]
+)
+def test_a_drupal_forums_opening_post_is_a_comment(opener):
+    found = comments(f'{opener}<div id="comments">{drupal(1, "Bob")}</div>', opener)
+    assert [(each.author, each.opens, each.text) for each in found] == [
+        ("Ann", True, "Why?"),
+        ("Bob", False, "Said by Bob."),
+    ]
+
+
+def test_a_drupal_blogs_article_is_none():
+    html = node("node-blog", '<a href="/blog">Blogs</a>') + f'<div id="comments">{drupal(1, "Bob")}</div>'
+    assert [each.author for each in comments(html)] == ["Bob"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<title>Rye « The Slow Oven</title><h1><a href="/">The Slow Oven</a></h1><h2>Rye</h2><h2>The</h2>',
+        "<title>Rye - Page 2</title>",
+        '<title>Oven: Rye</title><meta property="og:title" content="Rye">',
+    ],
+)
+def test_the_title_is_the_discussions_own(html):
+    assert comments(html + comment("Ann"))[0].title == "Rye"
