@@ -15,7 +15,8 @@ from .results.results import Results
 from .results.summary import Row, Section, Summary
 from .settings.site import Site
 from .settings.toml import load_site
-from .storage.archive import Archive, Entry
+from .storage.archive import Archive
+from .storage.manifest import Entry
 from .storage.store import Store, StoreKind
 from .web.dates import read_date, read_dates
 from .web.page import Page

@@ -92,6 +92,7 @@ def _keep_secrets_out(site: Site, code: list[Path]) -> None:
     headers = [value for name, value in site.headers.items() if not name.lower().startswith(("accept", "user-agent"))]
     logins = [site.auth or "", (site.proxy or "").rpartition("@")[0]]
     given = [value.strip().rpartition(" ")[2] for value in headers] + [login.rpartition(":")[2] for login in logins]
+    given += site.secrets.values()
     secrets = [secret.encode() for secret in given if len(secret) >= 4 and "${" not in secret]
     cookies = Path(site.cookies).read_bytes() if site.cookies and Path(site.cookies).is_file() else None
     for file in filter(Path.is_file, (file for path in code for file in (path, *path.rglob("*")))):

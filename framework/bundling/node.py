@@ -20,7 +20,7 @@ from ..registry.choice import choose_extractors
 from ..registry.lookup import load_site_code
 from ..registry.offers import Provider
 from ..settings.site import Site
-from ..storage.archive import Entry
+from ..storage.manifest import Entry
 from ..storage.reading import read_pages
 
 SITE_CODE = "site_code"

@@ -13,6 +13,7 @@ def option(help: str, metavar: str | None = None, *names: str) -> Any:
 
 SiteArgument = Annotated[str, typer.Argument(metavar="SITE", help="A URL, a site's name, or a site file.")]
 Extract = Annotated[list[str] | None, option("What to count. Default: the site's, else comment-authors.", "NAME,...")]
+AcceptLosses = Annotated[bool, option("Take held pages out of the counts.", None, "--accept-losses")]
 Open = Annotated[bool, option("Open the report in a browser.", None, "--open")]
 
 

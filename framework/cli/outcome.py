@@ -18,14 +18,24 @@ def exit_code(coverage: Coverage) -> int:
 
 
 def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
-    others = [f"{total:,} {outcome}" for outcome in Outcome if (total := coverage.total(outcome))]
+    held = sum(reason.count for reason in coverage.of_kind(ReasonKind.HELD))
+    totals = {"held": held} | {outcome.value: coverage.total(outcome) for outcome in Outcome}
+    totals[Outcome.FAILED] -= held
+    others = [f"{total:,} {name}" for name, total in totals.items() if total]
     terminal.say(f"Pages: {', '.join([f'{stored:,} stored', *others])}. Ended: {coverage.ended}.")
-    failures = ((url, each.reason) for each in coverage.failures for url in each.examples)
+    failures = ((url, each.reason) for each in coverage.failures if not each.kind for url in each.examples)
     for url, cause in islice(failures, _SHOWN_FAILURES):
         terminal.say(f"Failed: {one_line(url, 200)}: {one_line(cause, 500)}")
-    for trap in (reason for reason in coverage.reasons if reason.kind is ReasonKind.TRAP):
-        terminal.say(f"Cut a {trap.reason}, such as {one_line(trap.examples[0], 200)}")
-    if coverage.has_gaps:
+    for reason in (reason for reason in coverage.reasons if reason.kind):
+        example, pages = one_line(reason.examples[0], 200), counted(reason.count, "pages")
+        if reason.kind is ReasonKind.TRAP:
+            terminal.say(f"Cut a {reason.reason}, such as {example}")
+        else:
+            label = "Held" if reason.kind is ReasonKind.HELD else "Not fetched"
+            terminal.say(f"{label}: {pages}, such as {example}: {one_line(reason.reason, 500)}.")
+    if held:
+        terminal.say("If the site is at fault, run this again later. If it has changed for good, add --accept-losses.")
+    if coverage.is_partial:
         terminal.say("The result is partial. The report and counts/summary.json say what is missing.")
 
 

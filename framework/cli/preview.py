@@ -37,7 +37,7 @@ def page_at(target: str, pipeline: Pipeline) -> Page:
             raise UsageError(f"'{target}' is neither a whole URL nor a file of up to {MAX_PAGE_BYTES >> 20} MB.")
         return Page(path.resolve().as_uri(), path.read_bytes())
     if site.seeds and origin_of(normalise_url(seed_url(target))) != origin_of(site.seeds[0]):
-        site = with_changes(site, headers={}, cookies=None, auth=None)  # secrets stay with their site
+        site = with_changes(site, headers={}, cookies=None, auth=None, secrets={})  # secrets stay with their site
     # With the whole origin in scope, so that a redirect can be followed.
     site = with_changes(site, seeds=[target], filters=["+*"], max_pages=1, max_depth=0)
     return fetch(site, pipeline.context)[0]

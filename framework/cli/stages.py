@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..messages.errors import UsageError
-from .options import Crawling, Extract, Nodes, Open, Places, Running, SiteArgument
+from .options import AcceptLosses, Crawling, Extract, Nodes, Open, Places, Running, SiteArgument
 from .terminal import Terminal
 
 
@@ -19,6 +19,7 @@ def run(
     nodes: Nodes,
     extract: Extract = None,
     open_report: Open = False,
+    accept_losses: AcceptLosses = False,
 ) -> int:
     """Crawl, count and report. This is the default command.
 
@@ -33,7 +34,9 @@ def run(
     pipeline.check_template()
     with pipeline.out.locked():
         if pipeline.site.seeds or pipeline.site.source != "crawler" or not pipeline.archive.entries:
-            pipeline.crawl()
+            pipeline.crawl(accept_losses)
+        if accept_losses:
+            pipeline.accept_losses()
         pipeline.report(pipeline.count(running.executor))
         results = pipeline.publish()
         outcome.tell_counts(terminal, results)
@@ -41,19 +44,27 @@ def run(
     return outcome.exit_code(results.summary)
 
 
-def crawl(terminal: Terminal, site: SiteArgument, places: Places, crawling: Crawling) -> int:
+def crawl(
+    terminal: Terminal, site: SiteArgument, places: Places, crawling: Crawling, accept_losses: AcceptLosses = False
+) -> int:
     """Fetch a site's pages into the store."""
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling)
     with pipeline.out.locked():
-        pipeline.crawl()
+        pipeline.crawl(accept_losses)
     outcome.tell_coverage(terminal, pipeline.archive.coverage, len(pipeline.archive.entries))
     return outcome.exit_code(pipeline.archive.coverage)
 
 
 def count(
-    terminal: Terminal, site: SiteArgument, places: Places, running: Running, nodes: Nodes, extract: Extract = None
+    terminal: Terminal,
+    site: SiteArgument,
+    places: Places,
+    running: Running,
+    nodes: Nodes,
+    extract: Extract = None,
+    accept_losses: AcceptLosses = False,
 ) -> int:
     """Count the stored pages, without touching the site."""
     from . import outcome, setup
@@ -64,6 +75,8 @@ def count(
         if running.dry_run:
             list(pipeline.context.executor(running.executor).count(pipeline.count_job(), pipeline.context))
             return 0
+        if accept_losses:
+            pipeline.accept_losses()
         pipeline.count(running.executor)
         results = pipeline.publish()
         outcome.tell_counts(terminal, results)
@@ -100,7 +113,7 @@ def import_pages(
         pipeline.collect("import", paths)
     outcome.tell_coverage(terminal, pipeline.archive.coverage, len(pipeline.archive.entries))
     terminal.say("Next, run `count` and `report` with the same SITE and options.")
-    return outcome.exit_code(pipeline.archive.coverage)
+    return outcome.PARTIAL if pipeline.archive.coverage.failures else 0  # a crawl under way is no fault of this
 
 
 def why(

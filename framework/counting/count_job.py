@@ -5,13 +5,14 @@ from functools import partial
 
 from msgspec import Struct
 
+from ..extraction.comment import Comment
 from ..extraction.extractor import Extractor
 from ..extraction.findings import find
 from ..extraction.guard import ExtractorFailure, Guard
 from ..messages.errors import Failure
 from ..settings.site import Site
-from ..storage.archive import Entry
 from ..storage.coverage import Coverage
+from ..storage.manifest import Entry
 from ..storage.page_cache import PageCache
 from ..storage.reading import read_pages
 from ..storage.store import Store
@@ -64,8 +65,12 @@ class CountJob(Struct):
                 raise Failure(f"The extractor '{extractor.name}' failed on every page of a sample. {problem}")
 
 
+def comments_on(finder: Extractor, page: Page) -> list[Comment]:
+    return find(finder, page).comments
+
+
 def with_comments(pages: Iterable[Page], finder: Extractor) -> Iterator[Page]:
     """Let each page find its comments when it is asked for them."""
     for page in pages:
-        page.find_comments = lambda page: find(finder, page).comments
+        page.find_comments = partial(comments_on, finder)
         yield page

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from ..settings.key_rules import KeyRules
 from .lines import Kind, line, month_lines
 
-_MOST_HELD = 200_000
+_MOST_HELD = 100_000
 
 
 class _Row(Struct, gc=False):

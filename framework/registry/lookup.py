@@ -7,6 +7,7 @@ from types import ModuleType
 
 from ..messages.errors import UsageError, suggest
 from ..settings.checks import checked_site, name_from, seed_url, with_changes
+from ..settings.secrets import without_tokens
 from ..settings.site import Site
 from ..settings.toml import load_site
 from .catalog import Catalog
@@ -47,7 +48,7 @@ def find_site(reference: str, catalog: Catalog) -> tuple[Site, str]:
 
 def site_at(url: str) -> Site:
     site = checked_site({"name": "site", "seeds": [seed_url(url)]})
-    place = site.seeds[0].partition("://")[2].rstrip("/")
+    place = without_tokens(site.seeds[0]).partition("://")[2].rstrip("/")
     return with_changes(site, name=name_from(place), title=place)
 
 

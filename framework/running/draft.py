@@ -24,7 +24,7 @@ _TEMPLATE = """\
 
 title = {title}
 seeds = {seeds}
-
+{secrets}
 # More hosts to crawl, and HTTrack's + and - rules, of which the last match wins.
 hosts = {hosts}
 filters = {filters}  # such as ["-*/tag/*"]
@@ -67,10 +67,18 @@ def draft_site_file(site: Site, pages: list[Page], catalog: Catalog) -> tuple[st
     text = _TEMPLATE.format(
         name=site.name,
         extractor=COMMENT_FINDER,
+        secrets="".join(f'secrets.{name} = "${{{_variable(name)}}}"\n' for name in site.secrets),
         findings="\n".join(f"# {line}" for line in textwrap.wrap(clean_text(" ".join(findings)), 100)),
         **{key: json.dumps(value, ensure_ascii=False) for key, value in values.items()},
     )
-    return text, findings
+    return text, [
+        *findings,
+        *(f"Set {_variable(name)} in the environment to the seed's {name}." for name in site.secrets),
+    ]
+
+
+def _variable(secret: str) -> str:
+    return secret.upper().replace("-", "_")
 
 
 def _findings(site: Site, pages: list[Page], catalog: Catalog) -> list[str]:

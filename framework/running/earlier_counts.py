@@ -12,11 +12,11 @@ from ..results.summary import Section
 
 
 class EarlierCounts:
-    def __init__(self, folder: Path, site: str) -> None:
+    def __init__(self, folder: Path) -> None:
         try:
             self._results = Results(folder)
             summary = self._results.summary
-            sections = summary.extractors if summary.crawled and summary.site == site else []
+            sections = summary.extractors if summary.crawled else []
         except Failure:
             sections = []
         # A user drops an extractor's counts by deleting its file.

@@ -1,24 +1,27 @@
 """The stages of the main job. Each knows the one before it only by its files."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from ..counting.count_job import CountJob, CountRequest
+from ..counting.count_job import CountJob, CountRequest, comments_on
 from ..counting.tally import write_counts
 from ..messages.errors import Failure, SettingError, describe
+from ..messages.wording import counted
 from ..registry.choice import choose_extractors, is_known
 from ..registry.components import Workspace
 from ..registry.executors import Context
 from ..results.results import Results
 from ..results.summary import Section, Summary
+from ..settings.secrets import Secrets, without_tokens
 from ..settings.site import Site
-from ..storage.archive import Archive, Entry
+from ..storage.archive import Archive
 from ..storage.coverage import Coverage, Outcome
+from ..storage.manifest import Entry
 from .earlier_counts import EarlierCounts
 from .output import OutputFolder
 
@@ -39,7 +42,9 @@ class Pipeline:
     @cached_property
     def archive(self) -> Archive:
         self._store.check()
-        return Archive(self._store, self.site)
+        archive = Archive(self._store, self.site)
+        archive.find_comments = partial(comments_on, self.finder)
+        return archive
 
     def workspace(self, paths: Iterable[Path] = ()) -> Workspace:
         return Workspace(self.site, self.archive, self.out.state, self.context.console, list(paths))
@@ -50,10 +55,27 @@ class Pipeline:
         try:
             with self.archive.writing():
                 collect(workspace)
+                self._drop_held()
         finally:
             self.out.remember(_PAGES_VERSION, self.archive.version)
 
-    def crawl(self) -> None:
+    def _drop_held(self) -> None:
+        if self.archive.accepts_losses and (dropped := self.archive.drop_held()):
+            self.context.console.say(f"Moved {counted(dropped, 'pages')} out of the counts, and into history/.")
+
+    def accept_losses(self) -> None:
+        """Take held, damaged and lost pages out of the counts, without touching the site."""
+        archive = self.archive
+        archive.accepts_losses = True
+        for entry in [entry for entry in archive.entries.values() if not archive.is_intact(entry)]:
+            archive.hold(entry, "is damaged")
+        if any(entry.held for entry in archive.entries.values()):
+            self._drop_held()
+            archive.save()
+            self.out.remember(_PAGES_VERSION, archive.version)
+
+    def crawl(self, accept_losses: bool = False) -> None:
+        self.archive.accepts_losses = accept_losses
         with self.context.catalog.prepare_crawl(self.site) as prepared:
             plain, self.site = self.site, prepared
             try:
@@ -87,7 +109,7 @@ class Pipeline:
 
     @cached_property
     def _earlier(self) -> EarlierCounts:
-        return EarlierCounts(self.out.path / "counts", self.site.name)
+        return EarlierCounts(self.out.path / "counts")
 
     def count(self, executor: str) -> Results:
         """Draft the chosen extractors' counts, and again those of earlier runs that are out of date."""
@@ -114,6 +136,12 @@ class Pipeline:
         """Draft the counts and records from a job's output, beside the earlier counts that are still current."""
         counts, records = self.out.draft("counts"), self.out.draft("records")
         sections: dict[str, Section] = {}
+        # Pages that were stored before a secret was given may hold it.
+        secrets = Secrets(self.site.secrets, self.site.headers, self.site.auth)
+        lines = map(secrets.hide, lines) if secrets else lines
+        request = replace(
+            request, coverage=msgspec.json.decode(secrets.hide(msgspec.json.encode(request.coverage)), type=Coverage)
+        )
         if request.extractors:
             extractors, _ = choose_extractors(replace(self.site, extract=request.extractors), self.context.catalog)
             for section in write_counts(lines, self.site, extractors, request.pages, counts, records):
@@ -132,7 +160,7 @@ class Pipeline:
             **msgspec.structs.asdict(request.coverage),
             site=self.site.name,
             title=self.site.title or self.site.name,
-            url=self.site.seeds[0] if self.site.seeds else "",
+            url=without_tokens(self.site.seeds[0]) if self.site.seeds else "",
             counted=Coverage.now(),
             stored=request.pages,
             extractors=sections,
@@ -156,8 +184,6 @@ class Pipeline:
                 raise self._out_of_date()
             return results
         request = self._request([])
-        if not self._earlier.sections:
-            raise Failure(f"{results.folder} holds the counts of {summary.site}. Run `crawl-and-count count SITE`.")
         if self._store.remote and not all(self._earlier.is_current(name, request) for name in self._earlier.sections):
             raise self._out_of_date()
         if outdated := self._outdated(request):

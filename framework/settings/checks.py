@@ -9,6 +9,7 @@ import msgspec
 from ..extraction.rules import rule_extractor
 from ..messages.errors import SettingError
 from ..web.urls import normalise_url, resolve_url
+from .secrets import take_secrets, without_tokens
 from .site import Site
 
 _UNITS = {
@@ -34,10 +35,12 @@ def checked_site(settings: dict[str, Any]) -> Site:
     for name, rule in site.extractors.items():
         rule_extractor(name, rule)
     seeds = [seed_url(seed) for seed in site.seeds]
+    secrets = dict(site.secrets)
     return msgspec.structs.replace(
         site,
+        secrets=secrets,
         extract=" ".join(site.extract).replace(",", " ").split(),
-        seeds=[normalise_url(seed, site.keep_params, site.drop_params) for seed in seeds],
+        seeds=[take_secrets(normalise_url(seed, site.keep_params, site.drop_params), secrets) for seed in seeds],
         auth=site.auth or (_login_in(seeds[0]) if seeds else None),
     )
 
@@ -53,7 +56,7 @@ def seed_url(typed: str) -> str:
         url = ("http://" if re.match(r"[^/]*:(?!443\b)\d+(/|$)", url) else "https://") + url
     resolved = resolve_url("http://invalid/", url)
     if not resolved or not resolved.startswith(("http://", "https://")):
-        shown = re.sub(r"[^/]*@", "", typed)
+        shown = without_tokens(re.sub(r"[^/]*@", "", typed))
         raise SettingError("seeds", f"'{shown}' is not an http or https URL, such as https://example.com/blog/.")
     return resolved
 

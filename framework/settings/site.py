@@ -39,6 +39,7 @@ class Site(Struct, frozen=True, kw_only=True):
     cookies: str | None = None
     auth: str | None = None
     proxy: str | None = None
+    secrets: dict[str, str] = field(default_factory=dict)
 
     extract: list[str] = field(default_factory=list)
     extractors: dict[Name, Rule] = field(default_factory=dict)

@@ -3,6 +3,16 @@
 from .coverage import Coverage, Outcome, Reason, ReasonKind
 from .locks import exclusive
 from .processes import wait_for_orphaning
-from .store import NotFound
+from .store import Conflict, NotFound, SharedStore
 
-__all__ = ["Coverage", "NotFound", "Outcome", "Reason", "ReasonKind", "exclusive", "wait_for_orphaning"]
+__all__ = [
+    "Conflict",
+    "Coverage",
+    "NotFound",
+    "Outcome",
+    "Reason",
+    "ReasonKind",
+    "SharedStore",
+    "exclusive",
+    "wait_for_orphaning",
+]

@@ -1,126 +1,45 @@
-"""A site's pages in a store: `pages/<guid>.html`, and the manifest that says what each is."""
+"""A site's pages in a store. The archive only grows: a capture that is replaced or removed goes to `history/`."""
 
-from __future__ import annotations
-
-import hashlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
-from typing import Annotated
+from functools import cached_property, partial
 
-import msgspec
-from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
-from ..messages.errors import Failure, UsageError
+from ..extraction.comment import Comment
+from ..settings.secrets import Secrets
 from ..settings.site import Site
+from ..web.page import Page
 from ..web.urls import page_guid
+from .changes import Content, describe_loss, holds_more
 from .coverage import Coverage
+from .history import keep_in_history, write_page
+from .manifest import Entry
 from .page_cache import PageCache
+from .page_index import PageIndex
 from .store import NotFound, Store
 from .uploads import Uploader
 
-MANIFEST = "manifest.jsonl"
-VERSION = 1
 
-
-class Entry(Struct, gc=False, omit_defaults=True):
-    """An entry is a line of the manifest, which says what one stored page is."""
-
-    guid: Annotated[str, Meta(pattern=r"^[0-9a-f-]{36}\Z")]
-    url: str
-    fetched: str
-    digest: str
-    charset: str | None = None
-    etag: str | None = None
-    last_modified: str | None = None
-    depth: int = 0
-    nofollow: bool = False  # by its header, which a 304 need not repeat
-    imported: bool = False
-
-    @property
-    def file(self) -> str:
-        return self.file_of(self.guid)
-
-    @staticmethod
-    def file_of(guid: str) -> str:
-        return f"pages/{guid}.html"
-
-    @staticmethod
-    def digest_of(body: bytes) -> str:
-        return hashlib.sha256(body).hexdigest()[:32]
-
-
-class _Version(Struct):
-    version: int
-
-
-class _Header(_Version):
-    site: str
-    seeds: list[str]
-    pages: int = 0
-    coverage: Coverage = field(default_factory=Coverage)
-
-
-class Archive:
+class Archive(PageIndex):
     """An archive is the pages of one site in a store. A source puts them there with `add`."""
 
     def __init__(self, store: Store, site: Site) -> None:
-        """Read the manifest of `store`, if it has one. A store of another site is refused."""
-        self.store = store
-        self.coverage = Coverage()
-        self.entries: dict[str, Entry] = {}
+        super().__init__(store, site)
         self.cache = PageCache()
-        self._saved: int | None = None
+        self.secrets = Secrets(site.secrets, site.headers, site.auth)
+        self.find_comments: Callable[[Page], Sequence[Comment]] = lambda _: ()
+        self.accepts_losses = False
         self._uploader: Uploader | None = None
         self._pending = deque[Future[None]]()
-        self._name, self._seeds = site.name, site.seeds
-        try:
-            self._load(store.read(MANIFEST))
-        except NotFound:
-            pass
-        except (msgspec.DecodeError, ValueError) as error:
-            raise Failure(
-                f"{store.location}/{MANIFEST} is damaged ({error}). "
-                "Restore it, or start again with another --out or --store."
-            ) from None
-
-    def _load(self, manifest: bytes) -> None:
-        first, _, rest = manifest.partition(b"\n")
-        if (version := msgspec.json.decode(first, type=_Version).version) != VERSION:
-            raise Failure(
-                f"{self.store.location} has manifest version {version}, and this release reads "
-                f"version {VERSION}. Upgrade crawl-and-count."
-            )
-        header = msgspec.json.decode(first, type=_Header)
-        if header.pages and not self._is_same_site(header):
-            raise UsageError(
-                f"{self.store.location} already holds another site: {header.site} "
-                f"({', '.join(header.seeds) or 'imported'}). Choose another --out or --store."
-            )
-        entries = msgspec.json.Decoder(Entry).decode_lines(rest)
-        if len(entries) != header.pages:
-            raise ValueError(f"it lists {len(entries)} of {header.pages} pages")
-        self.entries = {entry.guid: entry for entry in entries}
-        self.coverage = header.coverage
-        self._seeds = self._seeds or header.seeds
-
-    def _is_same_site(self, header: _Header) -> bool:
-        if header.seeds and self._seeds:
-            return not set(map(_place, header.seeds)).isdisjoint(map(_place, self._seeds))
-        return header.site == self._name
-
-    @property
-    def version(self) -> str:
-        """A digest that changes whenever a page does."""
-        pages = sorted(entry.guid + entry.digest + (entry.charset or "") for entry in self.entries.values())
-        return Entry.digest_of("".join(pages).encode())
+        self._removed: set[str] = set()
 
     @cached_property
-    def files(self) -> dict[str, int]:
-        """The size of each file in `pages/`, by its name in the store."""
-        return dict(self.store.list("pages/"))
+    def files(self) -> set[str]:
+        """The names of the files in `pages/`."""
+        return {name for name, _ in self.store.list("pages/")}
 
     @property
     def writes_at_once(self) -> int:
@@ -143,6 +62,27 @@ class Archive:
         entry = self.entries.get(guid)
         return entry if entry and entry.file in self.files else None
 
+    def read(self, entry: Entry) -> Page | None:
+        """Give a stored page as it is now, even if it is damaged, or None if its file is lost."""
+        try:
+            return self.page(entry.url, self.store.read(entry.file), entry.charset)
+        except NotFound:
+            return None
+
+    def page(self, url: str, body: bytes, charset: str | None) -> Page:
+        """Give a page that can find its comments."""
+        page = Page(url, body, charset)
+        page.find_comments = self.find_comments
+        return page
+
+    def is_intact(self, entry: Entry) -> bool:
+        page = self.read(entry)
+        return page is not None and entry.matches(page.body)
+
+    def has_comments(self, page: Entry | Page) -> bool:
+        found = self.read(page) if isinstance(page, Entry) else page
+        return found is not None and bool(Content(found).comments)
+
     def add(
         self,
         url: str,
@@ -155,34 +95,80 @@ class Archive:
         last_modified: str | None = None,
         depth: int = 0,
         nofollow: bool = False,
+        old: Page | None = None,
     ) -> tuple[Entry, Future[None] | None]:
-        """Store a page. It replaces the one at `url`, unless either is imported.
+        """Store a page. It replaces the one at `url`, unless either is imported or that one has to be held.
 
-        This gives its entry, and its upload if that is still under way. A failed upload raises `Failure` later.
+        This gives the entry that now counts, and its upload if that is under way. A failed one raises `Failure` later.
+        `old` is the stored page, for a caller that has read it already.
         """
+        url, body = self.secrets.hide_text(url), self.secrets.hide(body)
         guid, digest = self.guid_for(url, body if imported else None), Entry.digest_of(body)
         entry = Entry(
             guid, url, fetched or Coverage.now(), digest, charset, etag, last_modified, depth, nofollow, imported
         )
-        upload = self._write(entry.file, body)
-        self.entries[guid], self.files[entry.file] = entry, len(body)
-        if upload:
-            self.cache.add(digest, body)
-            self._pending.append(upload)
-            self._await_uploads(leaving=self.writes_at_once)
+        known = self.entries.get(guid)
+        old = (old or self.read(known)) if known else None
+        if known and old and old.body != body:
+            before, after = Content(old), Content(self.page(url, body, charset))
+            if not self.accepts_losses and (loss := describe_loss(before, after)):
+                return self.hold(known, loss), None
+            if holds_more(before, after):
+                keep_in_history(self.store, known, old.body)
+        replaces = Entry.digest_of(old.body) if old else None
+        upload = None if replaces == digest else self._write(entry, body, replaces)
+        self.entries[guid] = entry
+        self.files.add(entry.file)
         return entry, upload
 
-    def _write(self, name: str, body: bytes) -> Future[None] | None:
-        if self._uploader:
-            return self._uploader.write(name, body)
-        self.store.write(name, body)
-        return None
+    def _write(self, entry: Entry, body: bytes, replaces: str | None) -> Future[None] | None:
+        if not self._uploader:
+            write_page(self.store, entry, body, replaces)
+            return None
+        self._await_uploads(leaving=self.writes_at_once)
+        self._pending.append(self._uploader.submit(entry, body, replaces))
+        self.cache.add(entry.digest, body)
+        return self._pending[-1]
+
+    def hold(self, entry: Entry, cause: str) -> Entry:
+        """Go on counting a page that the site no longer serves as it was, and tell the user so."""
+        held = self.entries[entry.guid] = replace(entry, held=cause)
+        return held
+
+    def remove(self, entry: Entry, keep: bool = True) -> None:
+        """Take a page out of the counts. Its file goes to `history/`."""
+        if keep and (page := self.read(entry)):
+            keep_in_history(self.store, entry, page.body)
+        self.entries.pop(entry.guid, None)
+        self._removed.add(entry.guid)
+
+    def supersede(self, entry: Entry, successor: Entry, remove: bool) -> None:
+        """Judge a page that now redirects to another as if that were its new capture."""
+        self._await_uploads()
+        old, new = self.read(entry), self.read(successor)
+        if not (old and new):
+            return
+        before, after = Content(old), Content(new)
+        if loss := describe_loss(before, after):
+            self.hold(entry, f"{loss} in a redirect")
+        elif remove:
+            self.remove(entry, keep=holds_more(before, after))
+        else:
+            self.hold(entry, "")
+
+    def drop_held(self) -> int:
+        """Remove the held pages, and give their number."""
+        held = [entry for entry in self.entries.values() if entry.held]
+        for entry in held:
+            self.remove(entry)
+        return len(held)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Upload pages beside the work that finds them, and save the manifest once that has succeeded."""
         with ExitStack() as stack:
-            self._uploader = stack.enter_context(closing(Uploader(self.store))) if self.store.remote else None
+            if self.store.remote:
+                self._uploader = stack.enter_context(closing(Uploader(partial(write_page, self.store))))
             yield
             self.save()
         self._uploader = None
@@ -193,14 +179,10 @@ class Archive:
             self._pending.popleft()
 
     def save(self) -> None:
-        """Write the manifest, once every page that it lists is in the store."""
+        """Write the manifest, which never lists a file that is not in the store."""
         self._await_uploads()
-        header = _Header(VERSION, self._name, self._seeds, len(self.entries), self.coverage)
-        text = msgspec.json.Encoder().encode_lines([header, *self.entries.values()])
-        if hash(text) != self._saved:
-            self.store.write(MANIFEST, text)
-            self._saved = hash(text)
-
-
-def _place(seed: str) -> str:
-    return seed.partition("://")[2].removeprefix("www.").rstrip("/")
+        super().save()
+        while self._removed:
+            if (guid := self._removed.pop()) not in self.entries:
+                self.store.delete(Entry.file_of(guid))
+                self.files.discard(Entry.file_of(guid))

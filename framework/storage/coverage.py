@@ -22,6 +22,9 @@ class ReasonKind(StrEnum):
     """These are the reasons that the user is told of by name."""
 
     TRAP = "trap"
+    HELD = "held"
+    BLOCKED = "blocked"
+    HIDDEN_COMMENTS = "hidden-comments"
 
 
 class Reason(Struct, omit_defaults=True):
@@ -49,11 +52,11 @@ class Coverage(Struct, kw_only=True):
     cut_short: bool = False  # true if that was not the user's wish
     reasons: list[Reason] = field(default_factory=list)
 
-    def add(self, outcome: Outcome, reason: str, url: str) -> None:
+    def add(self, outcome: Outcome, reason: str, url: str, kind: ReasonKind | None = None) -> None:
         for known in self.reasons:
             if known.reason == reason and known.outcome is outcome:
                 return known.add(url)
-        self.reasons.append(Reason(outcome, reason))
+        self.reasons.append(Reason(outcome, reason, kind=kind))
         return self.reasons[-1].add(url)
 
     def total(self, outcome: Outcome) -> int:
@@ -62,6 +65,14 @@ class Coverage(Struct, kw_only=True):
     @property
     def failures(self) -> list[Reason]:
         return [reason for reason in self.reasons if reason.outcome is Outcome.FAILED]
+
+    def of_kind(self, kind: ReasonKind) -> list[Reason]:
+        return [reason for reason in self.reasons if reason.kind is kind]
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether comments may be missing, by a fault or not."""
+        return self.has_gaps or not self.complete or bool(self.of_kind(ReasonKind.HIDDEN_COMMENTS))
 
     @property
     def has_gaps(self) -> bool:

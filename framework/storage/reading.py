@@ -1,28 +1,36 @@
-"""Reads stored pages, ahead of need where the store is slow."""
+"""Reads stored pages for a count, ahead of need where the store is slow, and checks each against its digest."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 
 from ..messages.errors import Failure
 from ..web.page import Page
-from .archive import Entry
+from .history import history_file
+from .manifest import Entry
 from .page_cache import PageCache
 from .store import NotFound, Store
 
 _PREFETCH = 24
 
 
-def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None = None) -> Iterator[Page]:
-    def read(entry: Entry) -> Page:
-        try:
-            body = (cache and cache.get(entry.digest)) or store.read(entry.file)
-        except NotFound:
-            raise Failure(
-                f"{store.location}/{entry.file} ({entry.url}) is in the manifest, but not in the store. "
-                "Crawl or import again to restore it."
-            ) from None
-        return Page(entry.url, body, entry.charset, entry.fetched, entry.imported)
+def _read_page(store: Store, cache: PageCache | None, entry: Entry) -> Page:
+    problem = "is in the manifest, but not in the store"
+    # A run that was killed may have replaced the file before it could write the manifest.
+    for name in (entry.file, history_file(entry.guid, entry.digest)):
+        with suppress(NotFound):
+            if entry.matches(body := (cache and cache.get(entry.digest)) or store.read(name)):
+                return Page(entry.url, body, entry.charset, entry.fetched, entry.imported)
+            problem = "is damaged: it no longer matches its digest"
+    raise Failure(
+        f"{store.location}/{entry.file} ({entry.url}) {problem}. "
+        f"{'Import' if entry.imported else 'Crawl'} again to restore it, or leave it out with --accept-losses."
+    )
 
+
+def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None = None) -> Iterator[Page]:
+    read = partial(_read_page, store, cache)
     if not store.remote:
         yield from map(read, entries)
         return

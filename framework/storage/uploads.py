@@ -4,13 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from itertools import count
 from multiprocessing.connection import wait
 
 from ..messages.errors import Failure
 from .processes import wait_for_orphaning
-from .store import Store
 
 _THREADS = 40
 
@@ -22,8 +22,8 @@ class Uploader:
     A third would only take the crawler's core.
     """
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, write: Callable[..., None]) -> None:
+        self._write = write
         self.width = _THREADS
         fork = multiprocessing.get_context("fork")
         self._orders, self._replies = fork.Queue(), fork.Pipe(duplex=False)
@@ -35,13 +35,14 @@ class Uploader:
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
-    def write(self, name: str, body: bytes) -> Future[None]:
+    def submit(self, *arguments: object) -> Future[None]:
+        """Have the other process call `write` with these arguments."""
         number, writing = next(self._numbers), Future[None]()
         writing.set_running_or_notify_cancel()
         self._pending[number] = writing
         if not self._listener.is_alive():
             raise _died()
-        self._orders.put((number, name, body))
+        self._orders.put((number, arguments))
         return writing
 
     def _listen(self) -> None:
@@ -70,9 +71,9 @@ class Uploader:
 
     def _upload(self) -> None:
         while True:
-            number, name, body = self._orders.get()
+            number, arguments = self._orders.get()
             try:
-                self._store.write(name, body)
+                self._write(*arguments)
                 problem = ""
             except Exception as error:
                 problem = str(error) or repr(error)

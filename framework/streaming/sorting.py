@@ -12,7 +12,7 @@ from ..messages.errors import Failure
 from .lines import record_blocks, split_lines
 
 _SORT_MEMORY = "64M"
-_BYTES_IN_MEMORY = 2**25
+_BYTES_IN_MEMORY = 2**24
 _OVERHEAD = 48  # of a bytes object and its place in a list
 
 

@@ -36,6 +36,11 @@ _CLOCK = re.compile(
         (?: \s? (?:UTC|GMT)? (?P<offset>[+-](?:0\d|1[0-4])) (?::?(?P<offset_minutes>[0-5]\d))? (?![\d:./-])
           | \s? (?P<utc>Z|UTC|GMT)\b (?![+-]) )?"""
 )
+_PASSING_TIME = re.compile(
+    rf"""(?ix) \b\d\d?:\d\d(?::[\d.]+)? (?:\s?[ap]m\b)? | \b(?:(?:\d+|an?)\ \w+,?\ )+ago\b
+      | \b(?:vor|il\ y\ a|hace)\ \d+\ \w+ | \b(?:{"|".join(_WEEKDAYS)})[a-z]*,?(?=\ \w*\ *\d)
+      | \b(?:\d\d?\w{{0,2}}\.?\ )?(?:{"|".join(MONTHS)})\.?\ +\d+(?:st|nd|rd|th)?\b"""
+)
 _LONGEST_TEXT = 300
 _DIGITS = "0123456789"
 
@@ -72,6 +77,11 @@ def read_dates(texts: Sequence[str]) -> list[str | None]:
 def read_times(texts: Sequence[str]) -> list[str | None]:
     """Read the dates of one page with their times of day, in ISO 8601. A zone is given only where the text has one."""
     return [date and date + _clock_in(text) for date, text in zip(read_dates(texts), texts, strict=True)]
+
+
+def without_times(text: str) -> str:
+    """Give a text without the dates, times of day and ages in it, which a page may print anew on each request."""
+    return _PASSING_TIME.sub(" ", text) if any(map(str.isdigit, text)) or " ago" in text else text
 
 
 def _clock_in(text: str) -> str:

@@ -8,15 +8,14 @@ from urllib.parse import quote
 import ada_url
 import webencodings
 
+# Many sites number their stories with `sid`, so it is dropped only where it looks like a session.
 _NOISE = re.compile(
     r"""(?ix)(?:
         utm_\w+ | mc_[ce]id | _g[al] | _hs(?:enc|mi) | (?:fb|g|d|y|ms|tw|tt)cl[k]?id | [gw]braid | igshid
-      | mkt_tok | (?:php|j|asp|os|zen)?_?sess(?:ion)?_?id\w* | oscsid | zenid | cfid | cftoken | sid
-    )(?:=|$) | s=[0-9a-f]{32}$"""
+      | mkt_tok | (?:php|j|asp|os|zen)?_?sess(?:ion)?_?id\w* | oscsid | zenid | cfid | cftoken
+    )(?:=|$) | s=[0-9a-f]{32}$
+      | sid (?: =? $ | = (?: \d{12,} | [\w,.%-]{16,} | (?=\w*\d)(?=\w*[a-z])\w{8,} ) $ )"""
 )
-# Slashcode and PHP-Nuke number their stories with `sid`.
-_STORY_SCRIPT = re.compile(r"/(?:article|comments|modules|story)\.(?:pl|php)$")
-_STORY_ID = re.compile(r"sid=[\d/]{1,20}$")
 _PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _PAGING = re.compile(
@@ -24,6 +23,7 @@ _PAGING = re.compile(
       | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
                  | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
 )
+_LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=)(?!0*[01]\b)\d|(?:start|offset)=0*[1-9]")
 _USERINFO = re.compile(r"^(\w+://)[^/]*@")
 
 
@@ -59,15 +59,15 @@ def normalise_url(url: str, keep: Collection[str] = (), drop: Collection[str] = 
         path = _PATH_SESSION.sub("", path)
     if not query:
         return path
-    kept = [pair for pair in query.split("&") if pair and _names_page(pair, path, keep, drop)]
+    kept = [pair for pair in query.split("&") if pair and _names_page(pair, keep, drop)]
     return f"{path}?{'&'.join(kept)}" if kept else path
 
 
-def _names_page(pair: str, path: str, keep: Collection[str], drop: Collection[str]) -> bool:
+def _names_page(pair: str, keep: Collection[str], drop: Collection[str]) -> bool:
     name = pair.partition("=")[0]
     if name in keep or name in drop:
         return name in keep
-    return not _NOISE.match(pair) or bool(_STORY_ID.match(pair) and _STORY_SCRIPT.search(path))
+    return not _NOISE.match(pair)
 
 
 def _normal_escape(escape: re.Match[str]) -> str:
@@ -95,6 +95,11 @@ def page_guid(url: str) -> str:
 def first_page_of(url: str) -> str:
     """Give a URL without its paging, sorting and choice of view."""
     return _PAGING.sub("", url).rstrip("?&")
+
+
+def is_later_page(url: str) -> bool:
+    """Tell whether a URL asks for the second or a later page of something."""
+    return url != first_page_of(url) and bool(_LATER_PAGE.search(url))
 
 
 def without_paging(url: str) -> str:

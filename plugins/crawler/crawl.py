@@ -14,8 +14,11 @@ from .http.fetcher import CrawlHalted, Fetcher
 from .http.robots import Robots
 from .http.transport import Download, run_with_scrapy
 from .scope.scope import Scope
-from .state.frontier import Frontier, State, open_frontier
+from .speedometer import Speedometer
+from .state.frontier import Frontier, open_frontier
 from .state.progress import Progress
+from .state.review import Review
+from .state.statuses import State
 from .visit import Visitor
 
 
@@ -26,14 +29,15 @@ def crawl(workspace: Workspace) -> None:
             f"The site '{site.name}' has no seeds to crawl from. Give it one with --seed URL, or put saved "
             f"pages in its store: crawl-and-count import {site.name} PATH"
         )
-    scope, credentials = Scope(site), Credentials(site)
+    scope, credentials = Scope(site), Credentials(site, workspace.archive.secrets)
     with open_frontier(workspace.state) as frontier:
         _Run(workspace, scope, credentials, frontier).run()
 
 
 class _Run:
     def __init__(self, workspace: Workspace, scope: Scope, credentials: Credentials, frontier: Frontier) -> None:
-        self._site, self._console = workspace.site, workspace.console
+        self._workspace = workspace
+        self._site, self._archive, self._console = workspace.site, workspace.archive, workspace.console
         self._scope = scope
         self._credentials = credentials
         self._frontier = frontier
@@ -42,7 +46,7 @@ class _Run:
         self._width = self._site.concurrency * min(hosts, 8) + workspace.archive.writes_at_once
         self._visits: dict[asyncio.Task[None], int] = {}  # with the depth of each
         self._limit: str | None = None
-        self._gone: list[str] = []
+        self._speedometer = Speedometer()
 
     def run(self) -> None:
         progress, frontier = self._progress, self._frontier
@@ -66,10 +70,9 @@ class _Run:
             cause = self._limit or outcome_of(seed, frontier)
             raise Failure(f"No page could be fetched from {seed}: {cause}. The store is unchanged.")
         frontier.queue_again([State.ACTIVE])
-        progress.end(self._limit if frontier.queued else None, self._gone)
-        if strays := sum(
-            1 for url, _ in frontier.details(State.SKIPPED) if progress.stored_entry(progress.guid_for(url))
-        ):
+        progress.end(self._limit if frontier.queued else None)
+        skipped = (self._archive.stored(self._archive.guid_for(url)) for url, _ in frontier.details(State.SKIPPED))
+        if strays := sum(1 for entry in skipped if entry and not entry.held):
             self._console.say(
                 f"The count includes {counted(strays, 'stored pages')} that this crawl skipped. "
                 "To leave those out, crawl into a new --out."
@@ -78,17 +81,20 @@ class _Run:
     async def _work(self, download: Download) -> None:
         site, frontier, scope = self._site, self._frontier, self._scope
         discovery = Discovery(site, scope, frontier)
-        fetcher = Fetcher(site, self._credentials, download, frontier, self._console)
+        fetcher = Fetcher(self._workspace, self._credentials, download, frontier)
         robots = Robots(fetcher, scope, self._console, discovery.add_sitemap)
-        visitor = Visitor(scope, self._credentials, frontier, self._progress, discovery, fetcher, robots)
+        visitor = Visitor(
+            scope, self._credentials, frontier, self._progress, discovery, fetcher, robots, self._archive, self._console
+        )
         try:
             async with asyncio.timeout(site.max_time or None):
                 for url in list(frontier.round.cookie_pages):
                     await visitor.is_alive(url)  # for its cookies
                 await self._keep_visiting(visitor)
-                while await self._progress.settle_held():  # walls leave room under a limit
+                if not self._limit and self._progress.retry_refused():
                     await self._keep_visiting(visitor)
-                await self._confirm_gone(visitor)
+                if self._progress.pages:
+                    await self._review(visitor)
         except TimeoutError:
             self._limit = f"reached the limit of {site.max_time:g} s (--max-time); the same command resumes it"
         finally:
@@ -110,20 +116,20 @@ class _Run:
             visit = await finished.get()
             del visits[visit]
             visit.result()
-            self._console.progress(
-                f"Crawling: {progress.pages:,} pages, {progress.size / 1e6:,.1f} MB, {frontier.queued:,} waiting"
-            )
+            waiting = min(frontier.queued + len(visits), (self._site.max_pages or sys.maxsize) - progress.pages)
+            done = f"{progress.pages:,} pages, {progress.size / 1e6:,.1f} MB, {frontier.queued:,} waiting"
+            self._console.progress(f"Crawling: {done}, {self._speedometer.tick(waiting)}")
 
-    async def _confirm_gone(self, visitor: Visitor) -> None:
+    async def _review(self, visitor: Visitor) -> None:
         """Pages are taken out only if one that this round stored is still there: all of a site can turn to 404."""
-        departures = self._progress.departures()
-        if departures.urls and (control := next(self._frontier.entries(), None)):
-            if not await visitor.is_alive(control.url):
-                self._frontier.queue_again([State.DEAD])
-                self._frontier.commit()
-                raise CrawlHalted(f"{control.url} was there and now is not, so the site seems to be down")
-            departures.doubt_mass_deaths()
-            self._gone = departures.urls
+        review = Review(self._archive, self._frontier)
+        control = next((entry for entry in self._frontier.entries() if not entry.held), None)
+        if review.has_departures and control and not await visitor.is_alive(control.url):
+            self._frontier.queue_again([State.DEAD])
+            self._frontier.commit()
+            raise CrawlHalted(f"{control.url} was there and now is not, so the site seems to be down")
+        review.settle_departures()
+        review.mark_missing_comments()
 
     def _has_room(self) -> bool:
         pages_left = (self._site.max_pages or sys.maxsize) - self._progress.pages

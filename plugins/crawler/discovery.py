@@ -9,7 +9,8 @@ from .scope.links import SeenLinks, hrefs_on
 from .scope.scope import Scope
 from .scope.sitemaps import read_sitemap
 from .scope.traps import MOST_LINKS, Trap, TrapDetector
-from .state.frontier import Frontier, QueuedUrl, State
+from .state.frontier import Frontier, QueuedUrl
+from .state.statuses import State
 
 _DEEPEST_SITEMAP = 5
 
@@ -19,6 +20,7 @@ class Discovery:
         self._max_depth = site.max_depth
         self._scope = scope
         self._frontier = frontier
+        self._uses_twin = False
         self._memory = SeenLinks()
         self._traps = TrapDetector()
 
@@ -40,7 +42,7 @@ class Discovery:
 
     def follow_sitemap(self, body: bytes, job: QueuedUrl) -> tuple[State, str]:
         pages, sitemaps, is_whole = read_sitemap(body)
-        self._add_pages((resolve_url(job.url, page) for page in pages), 1, job.url)
+        self._add_pages((resolve_url(job.url, page) for page in pages if page), 1, job.url)
         if job.depth < _DEEPEST_SITEMAP:
             for sitemap in sitemaps:
                 self.add_sitemap(sitemap, job.url, job.depth + 1)
@@ -52,6 +54,12 @@ class Discovery:
         if link and link.startswith("http") and self._max_depth is None:
             self._frontier.add([QueuedUrl(self._scope.normalise(link), depth, parent, is_sitemap=True)])
 
+    def _has_twin(self, url: str) -> bool:
+        """Whether the same page is already known with or without `www.`."""
+        self._uses_twin |= self._scope.is_on_twin(url)
+        twin = self._scope.twin_of(url) if self._uses_twin else None
+        return twin is not None and self._frontier.state_of(twin) is not None
+
     def _add_pages(self, links: Iterable[str | None], depth: int, parent: str, veto: str | None = None) -> None:
         jobs, refused, scope = [], [], self._scope
         for link in links:
@@ -59,7 +67,7 @@ class Discovery:
                 url = scope.normalise(link)
                 if reason := scope.refusal(url) or veto:
                     refused.append((url, reason))
-                else:
+                elif not self._has_twin(url):
                     jobs.append(QueuedUrl(url, depth, parent))
         self._frontier.add(jobs, shorten=self._max_depth is not None)
         self._frontier.refuse(refused)

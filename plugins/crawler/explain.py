@@ -3,8 +3,8 @@
 from crawl_and_count import UsageError, Workspace, resolve_url
 
 from .scope.scope import Scope
-from .state.frontier import Frontier, State, read_frontier
-from .state.statuses import problem_of_status
+from .state.frontier import Frontier, read_frontier
+from .state.statuses import State, problem_of_status
 
 _REMEDIES = {
     problem_of_status(401): " (for a members' site, see --auth and --cookies)",
@@ -21,7 +21,7 @@ def explain(workspace: Workspace, typed: str) -> str:
         for seed, target in frontier.round.seed_redirects:
             scope.follow_seed(seed, target)
         url = scope.normalise(link)
-        lines = [url if url == link else f"{link} is the page {url}"]
+        lines = [url if url == link else f"{workspace.archive.secrets.hide_text(link)} is the page {url}"]
         if known := frontier.look_up(url):
             lines.append(f"In the last crawl: {outcome_of(url, frontier)}.")
             lines += [f"Found on {known[2]}"] if known[2] else []
@@ -30,8 +30,9 @@ def explain(workspace: Workspace, typed: str) -> str:
         else:
             lines.append("Not fetched: it is in scope, but no page or sitemap of the last crawl links to it.")
     archive = workspace.archive
-    copies = (entry for entry in archive.entries.values() if entry.url == url)
-    lines += [f"Stored as {archive.store.location}/{entry.file} on {entry.fetched}" for entry in copies]
+    for entry in (entry for entry in archive.entries.values() if entry.url == url):
+        lines.append(f"Stored as {archive.store.location}/{entry.file} on {entry.fetched}")
+        lines += [f"Held: {entry.held}."] if entry.held else []
     return "\n".join(lines)
 
 

@@ -1,10 +1,11 @@
 """Takes one queued URL, through any redirects, to its outcome."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 
-import msgspec
+from msgspec.structs import replace
 
-from crawl_and_count import Entry, Page, UsageError, normalise_url, origin_of, resolve_url
+from crawl_and_count import Archive, Console, Entry, Page, normalise_url, origin_of, resolve_url
 from crawl_and_count.storage import Coverage
 from crawl_and_count.web import BadBody, looks_like_html, read_content_type
 
@@ -16,9 +17,9 @@ from .http.transport import Reply
 from .scope.links import says_nofollow
 from .scope.scope import OTHER_HOST, Scope
 from .scope.sitemaps import MAX_SITEMAP_BYTES
-from .state.frontier import Frontier, QueuedUrl, State
+from .state.frontier import Frontier, QueuedUrl
 from .state.progress import Progress
-from .state.statuses import REDIRECTS, REFUSALS, SUCCESSES
+from .state.statuses import CHALLENGED, FORBIDDEN_BY_ROBOTS, REDIRECTS, REFUSALS, SUCCESSES, State
 
 _MOST_REDIRECTS = 20
 _MOST_COOKIE_PAGES = 5
@@ -33,6 +34,8 @@ class Visitor:
     discovery: Discovery
     fetcher: Fetcher
     robots: Robots
+    archive: Archive
+    console: Console
 
     async def visit(self, job: QueuedUrl) -> None:
         hops: list[tuple[str, State, str]] = []  # settled last, so that a kill repeats the whole chain
@@ -44,13 +47,14 @@ class Visitor:
             job = job._replace(url=self.scope.normalise(address))
             if hops and not self._may_go_on(job, hops):
                 break
-            reply, known = await self._fetch(job, address)
+            known, old = (None, None) if job.is_sitemap else await self.progress.stored_page(job.url)
+            reply = await self._fetch(job, address, known)
             if reply is None:
                 break
             if reply.set_new_cookie:
                 self._remember_cookie_page(first.url)
             if reply.status not in REDIRECTS or not reply.location:
-                await self._conclude(job, reply, known)
+                await self._conclude(job, reply, known, old)
                 break
             address = resolve_url(address, reply.location) or ""
             if problem := self._redirect_problem(job, address, len(hops)):
@@ -71,11 +75,11 @@ class Visitor:
                     break
             except RobotsUnreachable:
                 break
-            known = self.progress.stored_entry(self.progress.guid_for(url))
+            known = self.archive.stored(self.archive.guid_for(url))
             headers = {} if url in self.frontier.round.cookie_pages else _validators(known)
             reply = await self.fetcher.get_page(url, headers, self.robots.allows)
             if reply.status not in REDIRECTS:
-                return reply.status in (*SUCCESSES, 304)
+                return reply.status in (*SUCCESSES, 304) and not reply.is_challenge
             url = resolve_url(url, reply.location) or ""
         return False
 
@@ -97,14 +101,8 @@ class Visitor:
             return State.FAILED, f"a redirect loop, or over {_MOST_REDIRECTS} redirects"
         if not address.startswith(("http://", "https://")):
             return State.SKIPPED, "redirects to something that is not an http or https URL"
-        if job.depth == 0 and self.scope.follow_seed(job.url, target := normalise_url(address)):
-            if self.credentials.has_secrets and self.credentials.is_own(job.url) > self.credentials.is_own(target):
-                raise UsageError(
-                    f"{job.url} redirects to {origin_of(target)}, and secrets go only to the origin that you "
-                    f"name. If that is your site, use {target} as the seed."
-                )
-            self.frontier.round.seed_redirects.append((job.url, target))
-            self.frontier.save_round()
+        if job.depth == 0:
+            self._follow_seed(job.url, normalise_url(address))
         target = self.scope.normalise(address)
         if not (refusal := self.scope.refusal(target, any_folder=job.is_sitemap)):
             return None
@@ -114,29 +112,43 @@ class Visitor:
             refusal = f"on another host (--host {origin_of(target).partition('://')[2]} allows it)"
         return State.FAILED, f"redirects to {target}, which is {refusal}"
 
-    async def _fetch(self, job: QueuedUrl, address: str) -> tuple[Reply | None, Entry | None]:
-        """The reply and the stored copy. There is no reply if the URL may not be fetched, and is settled."""
+    def _follow_seed(self, seed: str, target: str) -> None:
+        folder = self.scope.follow_seed(seed, target)
+        if (seed, target) not in self.frontier.round.seed_redirects:
+            self.frontier.round.seed_redirects.append((seed, target))
+            self.frontier.save_round()
+        if folder:
+            self.console.say(f"{seed} redirects, so the crawl covers {folder}")
+        if folder and self.credentials.has_secrets and not self.credentials.is_own(target):
+            self.console.say(f"Your credentials are not sent there. If it needs them, use {target} as the seed.")
+
+    async def _fetch(self, job: QueuedUrl, address: str, known: Entry | None) -> Reply | None:
+        """There is no reply if the URL may not be fetched, and is settled."""
         try:
             if refusal := self.scope.refusal(job.url, any_folder=job.is_sitemap):
                 self.frontier.settle(job.url, State.SKIPPED, refusal)
             elif not await self.robots.allows(address):
-                self.frontier.settle(job.url, State.FORBIDDEN, "forbidden by robots.txt")
+                self.frontier.settle(job.url, State.FORBIDDEN, FORBIDDEN_BY_ROBOTS)
             elif job.is_sitemap:
-                return await self.fetcher.get(address, MAX_SITEMAP_BYTES), None
+                return await self.fetcher.get(address, MAX_SITEMAP_BYTES)
             else:
-                known = self.progress.stored_entry(self.progress.guid_for(job.url))
-                return await self.fetcher.get_page(address, _validators(known), self.robots.allows), known
+                return await self.fetcher.get_page(address, _validators(known), self.robots.allows)
         except RobotsUnreachable as error:
             if self.scope.is_home(job.url):
                 raise CrawlHalted(str(error)) from None
             self.frontier.settle(job.url, State.FAILED, str(error))
-        return None, None
+        return None
 
-    async def _conclude(self, job: QueuedUrl, reply: Reply, known: Entry | None) -> None:
+    async def _conclude(self, job: QueuedUrl, reply: Reply, known: Entry | None, old: Page | None) -> None:
         is_html, charset = read_content_type(reply.header("Content-Type"))
-        if reply.status == 304 and known:
-            entry = msgspec.structs.replace(known, fetched=Coverage.now(), depth=job.depth)
-            await self._keep(job, entry, await self.progress.stored_page(known), reply, is_new=False)
+        if reply.status == 304 and known and old:
+            await self._keep(job, replace(known, fetched=Coverage.now(), depth=job.depth, held=""), old, reply)
+        elif reply.is_challenge:
+            held = known and self.archive.hold(known, CHALLENGED)
+            if held and old and not self.archive.accepts_losses:
+                await self._keep(job, held, old, Reply())
+            else:
+                self.frontier.settle(job.url, State.FAILED, CHALLENGED)
         elif reply.error or reply.status not in SUCCESSES:
             self.frontier.settle(job.url, REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
         elif job.is_sitemap and not (looks_like_html(reply.body) and not self.scope.refusal(job.url)):
@@ -147,25 +159,33 @@ class Visitor:
         elif is_html is False or (is_html is None and not looks_like_html(reply.body)):
             self.frontier.settle(job.url, State.SKIPPED, "not HTML")
         elif not reply.body:
-            self.frontier.settle(job.url, State.FAILED if known else State.SKIPPED, "an empty reply")
+            self.frontier.settle(job.url, State.FAILED if old else State.SKIPPED, "an empty reply")
         else:
-            entry = Entry(
-                self.progress.guid_for(job.url),
-                job.url,
-                Coverage.now(),
-                Entry.digest_of(reply.body),
-                charset,
-                reply.header("ETag") or None,
-                reply.header("Last-Modified") or None,
-                job.depth,
-                says_nofollow(reply.all_headers("X-Robots-Tag")),
-            )
-            await self._keep(job, entry, Page(job.url, reply.body, charset), reply, is_new=True)
+            await self._store(job, reply, charset, old)
 
-    async def _keep(self, job: QueuedUrl, entry: Entry, page: Page, reply: Reply, is_new: bool) -> None:
+    async def _store(self, job: QueuedUrl, reply: Reply, charset: str | None, old: Page | None) -> None:
+        entry, upload = self.archive.add(
+            job.url,
+            reply.body,
+            charset=charset,
+            etag=reply.header("ETag") or None,
+            last_modified=reply.header("Last-Modified") or None,
+            depth=job.depth,
+            nofollow=says_nofollow(reply.all_headers("X-Robots-Tag")),
+            old=old,
+        )
+        if entry.held and old:  # the links of a login page or a parked domain lead nowhere that is wanted
+            await self._keep(job, entry, old, Reply())
+        else:
+            page = reply.page if reply.page and reply.page.url == job.url else Page(job.url, reply.body, charset)
+            await self._keep(job, entry, page, reply, upload)
+
+    async def _keep(
+        self, job: QueuedUrl, entry: Entry, page: Page, reply: Reply, upload: Future[None] | None = None
+    ) -> None:
         self.discovery.follow_page(page, job, reply, entry.nofollow)
         del page.dom  # an upload can take a while, and the tree is the larger part
-        await self.progress.keep(entry, page.body if is_new else None, len(page.body))
+        await self.progress.keep(entry, upload, len(page.body))
 
 
 def _validators(entry: Entry | None) -> dict[str, str]:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from crawl_and_count import Hit, Page, normalise_url
-
-from .text import paragraphs, text_of
+from crawl_and_count.web import paragraphs, text_of
 
 if TYPE_CHECKING:
     from turbohtml import Element

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta
 
 from crawl_and_count import Note, Page, Passage
-
-from .text import paragraphs
+from crawl_and_count.web import paragraphs
 
 if TYPE_CHECKING:
     import regex

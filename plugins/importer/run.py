@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from crawl_and_count import Failure, Site, UsageError, Workspace, normalise_url, resolve_url
+from crawl_and_count import Archive, Failure, Site, UsageError, Workspace, normalise_url, resolve_url
 from crawl_and_count.messages import counted
+from crawl_and_count.settings import without_tokens
 from crawl_and_count.storage import Coverage, Outcome
 
 from .found import Found, Missed
@@ -28,7 +29,7 @@ def import_paths(workspace: Workspace) -> None:
             report.add(found.outcome, found.reason, name)
         elif not (url := _address_of(found, workspace.site)):
             report.add(Outcome.FAILED, "its URL is not valid", name)
-        elif archive.stored(archive.guid_for(url, found.body)):
+        elif _is_stored(archive.secrets.hide_text(url), archive.secrets.hide(found.body), archive):
             known += 1
         else:
             archive.add(url, found.body, charset=found.charset, fetched=found.fetched, imported=True)
@@ -55,7 +56,7 @@ def _read(workspace: Workspace) -> Iterator[tuple[str, Found | Missed]]:
 
 
 def _without_secrets(name: str) -> str:
-    return normalise_url(name)[:2000] if "://" in name else name
+    return without_tokens(normalise_url(name))[:2000] if "://" in name else name
 
 
 def _forget_failures(coverage: Coverage, but: set[str]) -> None:
@@ -65,6 +66,11 @@ def _forget_failures(coverage: Coverage, but: set[str]) -> None:
         reason.count, reason.examples = reason.count - len(reason.examples) + len(left), left
         if not left:
             coverage.reasons.remove(reason)
+
+
+def _is_stored(url: str, body: bytes, archive: Archive) -> bool:
+    entry = archive.stored(archive.guid_for(url, body))
+    return entry is not None and archive.is_intact(entry)
 
 
 def _address_of(found: Found, site: Site) -> str | None:

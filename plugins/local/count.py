@@ -17,9 +17,10 @@ from crawl_and_count.streaming import aggregate, consumed_blocks, split_lines
 from .workers import core_count, run_workers
 
 _MOST_PAGES_PER_SHARE = 32  # few, so that the cores finish together
-_PAGES_PER_PARTITION = 500  # so that most fit in memory, and need no `sort`
+_PAGES_PER_PARTITION = 300  # so that most fit in memory, and need no `sort`
 _MOST_PARTITIONS = 500
 _BUFFERED_BYTES = 2**23
+_REDUCER_MEMORY = 2**25
 
 Mapper = Callable[[Iterator[int]], Iterable[bytes]]  # takes the numbers of the tasks that fall to its worker
 
@@ -41,7 +42,7 @@ def run_count(job: CountJob, console: Console) -> Iterator[bytes]:
             return map_records(job.site, job.extractors, kept)
 
         list(_run(keep, math.ceil(pages / size), f"Reading {pages:,} pages", console))
-        yield from aggregate(_run(count, partitions, "Counting", console), scratch)
+        yield from aggregate(_run(count, partitions, "Counting", console), scratch, memory=_REDUCER_MEMORY)
         for block in consumed_blocks(sorted(scratch.glob("kept-*"))):
             yield from split_lines(block)
 
@@ -87,6 +88,8 @@ def _partition(blocks: Iterable[bytes], partitions: int, scratch: Path) -> None:
 
 def _reduce(partition: int, scratch: Path) -> Iterator[bytes]:
     with (scratch / f"kept-{partition}").open("wb", 2**20) as file:
-        for line in aggregate(consumed_blocks(list(scratch.glob(f"mapped-{partition}-*"))), scratch):
+        for line in aggregate(
+            consumed_blocks(list(scratch.glob(f"mapped-{partition}-*"))), scratch, memory=_REDUCER_MEMORY
+        ):
             file.write(line + b"\n")
             yield line

@@ -9,7 +9,7 @@ from crawl_and_count import Row, Section
 _MOST_ROWS = 10_000
 _ROWS_PER_GROUP = 20  # kept for each group, beyond the largest rows overall
 _LONGEST_TEXT = 300
-_LONGEST_URL = 2000
+_LONGEST_URL = 8000
 
 
 @dataclass

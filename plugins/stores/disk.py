@@ -1,20 +1,22 @@
 """The store in a folder."""
 
+import fcntl
+import hashlib
 import os
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from crawl_and_count import Failure
-from crawl_and_count.storage import NotFound
+from crawl_and_count.storage import Conflict, NotFound, SharedStore
 
 _BLOCK = 120_000  # malloc maps fresh memory for 128 kB or more
 
 
-class DiskStore:
+class DiskStore(SharedStore):
     remote = False
 
     def __init__(self, location: str) -> None:
@@ -72,6 +74,29 @@ class DiskStore:
                 "permissions, then run the same command again."
             ) from None
 
+    def read_version(self, name: str) -> tuple[bytes, str]:
+        data = self.read(name)
+        return data, _version(data)
+
+    def write_if(self, name: str, data: bytes, version: str | None) -> str:
+        with self._locked():
+            if version != (self.read_version(name)[1] if os.path.lexists(f"{self.location}/{name}") else None):
+                raise Conflict(f"Another run has written {self.location}/{name}.")
+            self.write(name, data)
+        return _version(data)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        if not os.path.isdir(self.location):
+            os.makedirs(self.location, exist_ok=True)
+        folder = os.open(self.location, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # some network file systems lock no folders
+                fcntl.flock(folder, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(folder)
+
     def delete(self, name: str) -> None:
         Path(self.location, name).unlink(missing_ok=True)
 
@@ -81,3 +106,7 @@ class DiskStore:
                 path = os.path.join(folder, file)
                 if (name := path.removeprefix(self.location).lstrip("/")).startswith(prefix):
                     yield name, os.path.getsize(path)
+
+
+def _version(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

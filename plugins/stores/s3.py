@@ -1,3 +1,5 @@
+"""The store on S3."""
+
 from __future__ import annotations
 
 import io
@@ -16,17 +18,18 @@ from botocore.response import StreamingBody
 from botocore.utils import determine_content_length
 
 from crawl_and_count import Failure, UsageError
-from crawl_and_count.storage import NotFound
+from crawl_and_count.storage import Conflict, NotFound, SharedStore
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
 _CONFIG = Config(max_pool_connections=40, connect_timeout=10)
 _LARGEST_SENT_AT_ONCE = 2**20
+_CONFLICTS = ("PreconditionFailed", "ConditionalRequestConflict")
 _DENIED = ("AccessDenied", "InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "403")
 
 
-class S3Store:
+class S3Store(SharedStore):
     remote = True
 
     def __init__(self, location: str) -> None:
@@ -60,6 +63,8 @@ class S3Store:
             code = error.response.get("Error", {}).get("Code")
             if code == "NoSuchKey":
                 raise NotFound(f"{place} does not exist.") from None
+            if code in _CONFLICTS:
+                raise Conflict(f"Another run has written {place}.") from None
             if code == "NoSuchBucket":
                 raise Failure(
                     f"The bucket '{self._bucket}' does not exist. Check its spelling, or create it: "
@@ -78,8 +83,25 @@ class S3Store:
             s3.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix, MaxKeys=1)
 
     def read(self, name: str) -> bytes:
+        return self.read_version(name)[0]
+
+    def read_version(self, name: str) -> tuple[bytes, str]:
         with self._request("read", name) as s3:
-            return s3.get_object(Bucket=self._bucket, Key=self._prefix + name)["Body"].read()
+            reply = s3.get_object(Bucket=self._bucket, Key=self._prefix + name)
+            return reply["Body"].read(), reply.get("ETag", "")
+
+    def write_if(self, name: str, data: bytes, version: str | None) -> str:
+        request: dict[str, Any] = {"Bucket": self._bucket, "Key": self._prefix + name, "Body": data}
+        condition: dict[str, Any] = {"IfNoneMatch": "*"} if version is None else {"IfMatch": version}
+        with self._request("write", name) as s3:
+            try:
+                return s3.put_object(**request, **condition).get("ETag", "")
+            except ClientError as error:
+                if (code := error.response.get("Error", {}).get("Code")) == "NoSuchKey":
+                    raise Conflict(f"Another run has deleted {self.location}/{name}.") from None
+                if code != "NotImplemented":
+                    raise
+            return s3.put_object(**request).get("ETag", "")  # some other services have no conditional writes
 
     def open(self, name: str) -> IO[bytes]:
         with self._request("read", name) as s3:

@@ -60,6 +60,12 @@ class Command:
     def records(self):
         return [json.loads(line) for line in (self.out / "records" / "comments.jsonl").read_bytes().splitlines()]
 
+    def total(self):
+        return sum(self.counts().values())
+
+    def history(self):
+        return [path.read_text() for path in self.out.glob("history/*.html")]
+
     def summary(self):
         return json.loads((self.out / "counts" / "summary.json").read_bytes())
 

@@ -1,5 +1,6 @@
 """A web server on loopback that does whatever a test tells it to."""
 
+import random
 import threading
 import time
 import zlib
@@ -7,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+_WORDS = [first + second for first in ("re", "un", "pre", "de", "mis", "out", "over") for second in "abcdefghijklmnop"]
 
 
 @dataclass
@@ -38,6 +41,14 @@ def page(*names, links=(), head="", body=""):
     """A page with one comment by each name. A name's comment has the same id on every page."""
     anchors = "".join(f'<a href="{escape(link)}">link</a>' for link in links)
     return f"<!doctype html><head>{head}</head><body>{anchors}{body}<ol>{''.join(map(comment, names))}</ol>"
+
+
+def article(number, names=("Ann", "Bob", "Cy"), footer=""):
+    words = random.Random(number).sample(_WORDS, 40)
+    said = "".join(
+        comment(name, 100 * number + zlib.crc32(name.encode()) % 100, f"{name} on {number}.") for name in names
+    )
+    return f"<title>Post {number}</title><p>{' '.join(words)}</p><ol>{said}</ol><div>{footer}</div>"
 
 
 def in_turn(*answers):
@@ -109,6 +120,12 @@ class WebSite(ThreadingHTTPServer):
         self.pages |= {f"/{number}": page(f"Reader {number}") for number in range(posts)}
         self.pages["/"] = page(links=[f"/{number}" for number in range(posts)])
         return {f"Reader {number}": 1 for number in range(posts)}
+
+    def articles(self, posts):
+        """An index and that many posts, each with an article and three comments. Gives the comments' number."""
+        self.pages |= {f"/{number}": article(number) for number in range(posts)}
+        self.pages["/"] = page(links=[f"/{number}" for number in range(posts)])
+        return 3 * posts
 
     def close(self):
         self.closing.set()

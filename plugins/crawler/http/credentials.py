@@ -1,7 +1,6 @@
 """Headers, cookies and the proxy of each request. Secrets go to the site's own origin alone."""
 
 import base64
-import os
 import re
 import time
 import urllib.request
@@ -15,15 +14,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawl_and_count import SettingError, Site, origin_of
+from crawl_and_count.settings import Secrets, expanded
 
 ROBOT_NAME = "crawl-and-count"
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _COOKIE_LINE = re.compile(r"(?i)(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(-?\d*)\S*\s+(\S+)(?:\s+(.*))?")
 
 
 class Credentials:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, secrets: Secrets) -> None:
         self._common = {
             "User-Agent": f"{ROBOT_NAME}/{version(ROBOT_NAME)}",
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
@@ -31,7 +30,7 @@ class Credentials:
         }
         self._private = {name.strip().title(): _header(name, value) for name, value in site.headers.items()}
         if site.auth:
-            login = _expanded(site.auth, "auth")
+            login = expanded(site.auth, "auth")
             if ":" not in login:
                 raise SettingError("auth", "write it as user:password.")
             self._private["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
@@ -43,11 +42,20 @@ class Credentials:
         self._own_jar = _read_cookie_file(Path(site.cookies)) if site.cookies else CookieJar()
         # A cookie that the site sets for a member is as secret as the one that was given.
         self._other_jar = CookieJar() if self.has_secrets else self._own_jar
+        for name, value in site.secrets.items():
+            expanded(value, f"secrets.{name}")
+        secrets.add_cookies({cookie.name: cookie.value or "" for cookie in self._own_jar})
+        self.secrets = secrets
+        self._seed_hosts = set(map(_bare_host, site.seeds))
         self._proxy = _checked_proxy(site.proxy) if site.proxy else None
         self._proxies: dict[str, str | None] = {}
 
     def is_own(self, url: str) -> bool:
         return origin_of(url) in self._own_origins
+
+    def address_for(self, url: str) -> str:
+        """The URL with its tokens put back, if it is on the site that they were given for."""
+        return self.secrets.reveal(url) if self.secrets and _bare_host(url) in self._seed_hosts else url
 
     def headers_for(self, url: str) -> dict[str, str]:
         own = self.is_own(url)
@@ -78,22 +86,19 @@ class Credentials:
         return self._proxies[origin]
 
 
-def _expanded(text: str, key: str) -> str:
-    try:
-        return _VARIABLE.sub(lambda variable: os.environ[variable[1]], text)
-    except KeyError as missing:
-        raise SettingError(key, f"the environment variable {missing.args[0]} is not set.") from None
+def _bare_host(url: str) -> str:
+    return urlsplit(url).netloc.removeprefix("www.")
 
 
 def _header(name: str, value: str) -> str:
-    value = _expanded(value, f"headers.{name}").strip()
+    value = expanded(value, f"headers.{name}").strip()
     if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name.strip(), re.ASCII) or not value.isprintable():
         raise SettingError("headers", f"{name[:40]!r} must be a header's name, with a value on one line.")
     return value
 
 
 def _checked_proxy(typed: str) -> str:
-    proxy = _expanded(typed, "proxy")
+    proxy = expanded(typed, "proxy")
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     try:
         parts = urlsplit(proxy)

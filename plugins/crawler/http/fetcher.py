@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.utils import mktime_tz, parsedate_tz
 from time import monotonic
 from urllib.parse import urlsplit
 
-from crawl_and_count import Console, Site, origin_of
-from crawl_and_count.web import MAX_PAGE_BYTES
+from crawl_and_count import Workspace, origin_of
+from crawl_and_count.web import MAX_PAGE_BYTES, read_content_type
 
 from ..state.frontier import Frontier
-from ..state.statuses import problem_of_status
+from ..state.statuses import REDIRECTS, WAY_IN, problem_of_status
+from .challenges import is_challenge
 from .credentials import Credentials
 from .pace import Pace
 from .transport import Download, FetchRequest, Reply
@@ -20,6 +21,7 @@ LONGEST_WAIT = 900
 _TRIES = 3
 _TRIES_WHEN_ASKED_TO_WAIT = 6
 _LEAST_PATIENCE = 15
+_MOST_CHALLENGES = 12
 
 Permission = Callable[[str], Awaitable[bool]]  # whether robots.txt allows a URL
 
@@ -35,6 +37,7 @@ class _Health:
     good_url: str | None = None
     good_at: float = 0
     has_failed: bool = False
+    challenges: int = 0  # in a row
 
 
 def problem_of(reply: Reply) -> str:
@@ -42,27 +45,27 @@ def problem_of(reply: Reply) -> str:
 
 
 def _is_transient(reply: Reply) -> bool:
-    return reply.is_transient or reply.status in (408, 429) or reply.status >= 500
+    return not reply.is_challenge and (reply.is_transient or reply.status in (408, 429) or reply.status >= 500)
 
 
 class Fetcher:
-    def __init__(
-        self, site: Site, credentials: Credentials, download: Download, frontier: Frontier, console: Console
-    ) -> None:
-        self._site = site
+    def __init__(self, workspace: Workspace, credentials: Credentials, download: Download, frontier: Frontier) -> None:
+        self._site, self._archive, self._console = workspace.site, workspace.archive, workspace.console
         self._credentials = credentials
         self._download = download
         self._frontier = frontier
-        self._console = console
         self._paces: dict[str, Pace] = {}
         self._pace_of_origin: dict[str, Pace] = {}
         self._health: dict[str, _Health] = {}
         self._started = monotonic()
 
+    def uses_proxy(self, url: str) -> bool:
+        return bool(self._credentials.proxy_for(url))
+
     def pace(self, url: str) -> Pace:
         origin = origin_of(url)
         if origin not in self._pace_of_origin:
-            host = urlsplit(origin).hostname or ""
+            host = (urlsplit(origin).hostname or "").removeprefix("www.")
             pace = self._paces.setdefault(host, Pace(self._site.delay, self._site.concurrency))
             if (wait := self._frontier.round.not_before.get(origin, 0) - time.time()) > 0:
                 self._wait_as_asked(pace, origin, wait)
@@ -77,7 +80,10 @@ class Fetcher:
         health.has_failed |= _is_transient(reply)
         if _is_transient(reply) and await self._comes_up(url, health, allows, since=last_try):
             reply, last_try = await self._get(self._order(url, headers, html_only=True), tries=1)
-        if 200 <= reply.status < 400 and not _is_transient(reply):
+        if reply.is_challenge:
+            health.challenges += 1
+        elif 200 <= reply.status < 400 and not _is_transient(reply):
+            health.challenges = health.challenges if reply.status in REDIRECTS else 0  # a redirect may lead to one
             health.good_url, health.good_at = url, max(health.good_at, last_try)
         return reply
 
@@ -111,7 +117,7 @@ class Fetcher:
         while True:
             async with pace.turn() as started:
                 order.headers = self._credentials.headers_for(order.url) | extra_headers
-                reply = await self._download(order)
+                reply = await self._send(order)
                 self._take_cookies(order.url, reply)
                 if not _is_transient(reply):
                     pace.succeeded(started)
@@ -125,6 +131,23 @@ class Fetcher:
             allowed = _TRIES_WHEN_ASKED_TO_WAIT if tries > 1 and wait is not None else tries
             if tried >= allowed or (reply.timed_out and not retry_timeouts):
                 return reply, started
+
+    async def _send(self, order: FetchRequest) -> Reply:
+        """Nothing past this point sees a secret."""
+        health, secrets = self._health.get(origin_of(order.url)), self._credentials.secrets
+        if health and health.challenges >= _MOST_CHALLENGES:
+            raise CrawlHalted(f"{origin_of(order.url)} challenges every request, so {WAY_IN}")
+        if not secrets:
+            reply = await self._download(order)
+        else:
+            reply = await self._download(replace(order, url=self._credentials.address_for(order.url)))
+            reply.body = secrets.hide(reply.body)
+            for name in (name for name in ("Location", "Refresh") if name in reply.headers):
+                reply.headers.setlist(name, list(map(secrets.hide, reply.headers.getlist(name))))
+        if order.html_only:
+            reply.page = self._archive.page(order.url, reply.body, read_content_type(reply.header("Content-Type"))[1])
+            reply.is_challenge = is_challenge(reply, reply.page) and not self._archive.has_comments(reply.page)
+        return reply
 
     def _wait_as_asked(self, pace: Pace, origin: str, seconds: float) -> None:
         pace.pause(seconds)

@@ -1,26 +1,23 @@
 """robots.txt, by RFC 9309. No page of an origin is fetched before its rules are known."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
-from protego import Protego
-
 from crawl_and_count import Console, normalise_url, origin_of, resolve_url
 from crawl_and_count.web import MAX_PAGE_BYTES
 
-from ..scope.scope import Scope, is_twin
-from .credentials import ROBOT_NAME
+from ..scope.scope import Scope
+from .addresses import may_lead_to
 from .fetcher import LONGEST_WAIT, CrawlHalted, Fetcher, problem_of
+from .robots_file import RobotsFile
 
 _PARSED_BYTES = 2**20  # the RFC asks for at least 500 KiB
 _REDIRECTS = 5
 _TIMEOUT = 20
 _RULES_LAST = 86400
 _FAILURE_LASTS = 600
-_AGENT_LINE = re.compile(r"(?im)^([ \t]*user-?[ ]?agent[ \t]*:[ \t]*)([\w-]+)[^\r\n]*")
 
 
 class RobotsUnreachable(Exception):
@@ -29,7 +26,7 @@ class RobotsUnreachable(Exception):
 
 @dataclass
 class _Rules:
-    parsed: Protego | None = None
+    parsed: RobotsFile | None = None
     problem: str = ""
     expires: float = 0
 
@@ -55,7 +52,7 @@ class Robots:
                 await self._load(origin, rules)
         if rules.problem:
             raise RobotsUnreachable(rules.problem)
-        return not rules.parsed or rules.parsed.can_fetch(url, ROBOT_NAME)
+        return not rules.parsed or rules.parsed.allows(url)
 
     async def _load(self, origin: str, rules: _Rules) -> None:
         url = f"{origin}/robots.txt"
@@ -66,11 +63,11 @@ class Robots:
                 rules.problem = f"{url} cannot be read, so no page there may be fetched: {error}"
             rules.expires = monotonic() + _FAILURE_LASTS
             return
-        rules.parsed = _parse(text) if text else None
+        rules.parsed = RobotsFile(text) if text else None
         rules.problem, rules.expires = "", monotonic() + _RULES_LAST
         if not rules.parsed:
             return
-        if delay := rules.parsed.crawl_delay(ROBOT_NAME):
+        if delay := rules.parsed.crawl_delay:
             if delay > LONGEST_WAIT:
                 rules.expires = 0
                 raise CrawlHalted(f"{url} sets a Crawl-delay of {delay:g} s, past the limit of {LONGEST_WAIT} s")
@@ -88,17 +85,9 @@ class Robots:
                 raise RobotsUnreachable(problem_of(reply))
             target = 300 <= reply.status < 400 and resolve_url(url, reply.location)
             if not target or not target.startswith("http"):
-                return reply.body[:_PARSED_BYTES].decode("utf-8-sig", errors="replace")
+                return reply.body[:_PARSED_BYTES].decode("utf-8-sig", errors="replace") if reply.status < 300 else ""
             url = normalise_url(target)
-            if not (self._scope.has_host(url) or is_twin(first, url)):
+            if not (self._scope.has_host(url) or await may_lead_to(first, url, self._fetcher.uses_proxy(url))):
                 host = origin_of(url).partition("://")[2]
-                raise RobotsUnreachable(f"it redirects to {host}, which --host {host} would allow")
+                raise RobotsUnreachable(f"it redirects to the private address {host}, which --host {host} would allow")
         return ""
-
-
-def _parse(text: str) -> Protego:
-    # Protego takes a group for "crawl" as ours, and misses one for "crawl-and-count/1.0".
-    def exact(line: re.Match[str]) -> str:
-        return line[1] + (ROBOT_NAME if line[2].lower() == ROBOT_NAME else "another-robot")
-
-    return Protego.parse(_AGENT_LINE.sub(exact, text))

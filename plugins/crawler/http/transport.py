@@ -9,18 +9,31 @@ import ssl
 import string
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, cast
 from urllib.parse import quote
 
 from scrapy import Request, Spider, exceptions, signals
 from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
-from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.http import Headers
 
+from crawl_and_count import Page
 from crawl_and_count.web import BadBody, decompress, read_content_type, too_large
+
+# aiohttp's own limits are 8 kB and 128 headers, which real sites pass.
+_HEADER_LIMITS: dict[str, Any] = {"max_line_size": 2**17, "max_field_size": 2**17, "max_headers": 2000}
 
 
 class _Handler(AiohttpDownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        session = self._session
+        self._session = cast(
+            "Any", SimpleNamespace(request=partial(session.request, **_HEADER_LIMITS), close=session.close)
+        )
+
     @staticmethod
     def _extract_headers(response: Any) -> Headers:
         """Scrapy's own fails on a header that is not UTF-8."""
@@ -42,6 +55,7 @@ SETTINGS: dict[str, Any] = {
     "CONCURRENT_REQUESTS": 256,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 256,
 }
+_MAY_BE_CHALLENGES = (401, 403, 405, 429, 503)
 _DRAINED_BYTES = 2**16  # reading an unwanted body this small is cheaper than a new connection
 
 
@@ -64,6 +78,8 @@ class Reply:
     is_transient: bool = False  # whether the error could be gone at the next try
     timed_out: bool = False
     set_new_cookie: bool = False
+    page: Page | None = None  # the body, where it may be HTML
+    is_challenge: bool = False
 
     def header(self, name: str) -> str:
         return (self.headers.get(name) or b"").decode(errors="replace")
@@ -115,13 +131,14 @@ class _MirrorSpider(Spider):
         finally:
             del self._transfers[request]
         reply = Reply(response.status, response.headers)
-        if 200 <= reply.status < 300 and not transfer.unwanted:
+        is_success = 200 <= reply.status < 300
+        if (is_success or reply.status in _MAY_BE_CHALLENGES) and not transfer.unwanted:
             try:
                 if transfer.received > order.limit:
                     raise too_large(order.limit)
                 reply.body = decompress(response.body, reply.header("Content-Encoding"), order.limit)
             except BadBody as error:
-                reply.error = str(error)
+                reply.error = str(error) if is_success else ""
         return reply
 
     def _on_headers(self, headers: Headers, body_length: int | None, request: Request) -> None:

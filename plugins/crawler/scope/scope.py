@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from crawl_and_count import SettingError, Site, normalise_url, origin_of, resolve_url
+from crawl_and_count.settings import Secrets, without_tokens
 from crawl_and_count.web import folder_of
 
 from .filters import last_match, parse_filters
@@ -24,6 +25,7 @@ _ACTION = re.compile(
         (?:log-?out|log-?off|sign-?out|delete\w*|trash|(?:un)?subscribe|markread)(?:[&;]|$)
       | [?&;](?:_wpnonce|csrfKey|add-to-cart|logout|logouthash)(?:=|$)"""
 )
+_LOGIN = re.compile(r"(?i)[/.=](?:(?:wp-)?log-?[io]n|sign[-_]?in|sso|o?auth\w*|accounts?|consent)(?:[/.?&]|$)")
 
 
 class Scope:
@@ -31,41 +33,60 @@ class Scope:
         self._keep, self._drop = set(site.keep_params), set(site.drop_params)
         self._filters = parse_filters(site.filters)
         self._hosts = [_host_pattern(host) for host in site.hosts]
-        self._folders = [folder_of(seed) for seed in site.seeds]
+        self._folders = list(map(_folder_of_seed, site.seeds))
         self._home = site.seeds[0] if site.seeds else ""
         self._seeds = set(site.seeds)
+        self._starts = set(site.seeds)  # the seeds, and where they redirect to
+        self._secrets = Secrets(site.secrets, site.headers, site.auth)
         self._origins = {origin_of(seed) for seed in site.seeds}
         # Old posts link to the http:// address of a site that has since moved.
         secure = (origin for origin in self._origins if re.fullmatch(r"https://[^:]+", origin))
         moved = {origin.replace("https", "http", 1): origin for origin in secure}
         self._moved = {old: new for old, new in moved.items() if old not in self._origins}
+        # With or without www. it is one site, even where nothing redirects.
+        twins = {_with_or_without_www(origin): origin for origin in self._origins}
+        self._twins = {twin: origin for twin, origin in twins.items() if twin not in self._origins}
 
     def normalise(self, url: str) -> str:
-        url = normalise_url(url, self._keep, self._drop)
+        url = self._secrets.hide_text(normalise_url(url, self._keep, self._drop))
         if self._moved and (origin := origin_of(url)) in self._moved:
             return self._moved[origin] + url[len(origin) :]
         return url
 
-    def follow_seed(self, seed: str, target: str) -> bool:
-        """Adjust to a seed's redirect to https, to or from www, or to its own folder. True if it did."""
-        if seed not in self._seeds:
-            return False
+    def follow_seed(self, seed: str, target: str) -> str | None:
+        """Adjust to a seed's redirect within its own site. Gives the folder that the scope has moved to, if any."""
+        if seed not in self._starts or not is_same_site(seed, target):
+            return None
         if has_moved := origin_of(seed) != origin_of(target) and is_twin(seed, target):
             self._move(origin_of(seed), origin_of(target))
             seed = self.normalise(seed)
-        narrow, wide = seed.partition("?")[0] + "/", folder_of(seed)
-        if is_folder := target.startswith(narrow) and wide in self._folders:
-            self._folders[self._folders.index(wide)] = narrow
-            self._seeds.add(target)
-        return has_moved or is_folder
+        self._starts.add(target)
+        folder = _folder_of_seed(target)
+        # A dead blog leads to the home page, and a members' blog to a login. Neither is where it went.
+        is_wider = folder != folder_of(seed) and folder_of(seed).startswith(folder)
+        if self._in_folder(target) or is_wider or _LOGIN.search(target):
+            return _folder_of_seed(seed) if has_moved else None
+        self._origins.add(origin_of(target))
+        self._folders.append(folder)
+        return folder
+
+    def is_on_twin(self, url: str) -> bool:
+        return origin_of(url) in self._twins
+
+    def twin_of(self, url: str) -> str | None:
+        origin = origin_of(url)
+        twin = self._twins.get(origin) or next((twin for twin, own in self._twins.items() if own == origin), None)
+        return twin and twin + url[len(origin) :]
 
     def _move(self, old: str, new: str) -> None:
         self._moved = {before: new if after == old else after for before, after in self._moved.items()}
         self._moved[old] = new
         self._moved.pop(new, None)
         self._origins.add(new)
+        self._twins = {twin: new if own == old else own for twin, own in self._twins.items() if twin != new}
         self._folders = [self.normalise(folder) for folder in self._folders]
         self._seeds = {self.normalise(known) for known in self._seeds}
+        self._starts = {self.normalise(known) for known in self._starts}
 
     def is_home(self, url: str) -> bool:
         """Whether the URL has the origin of the first seed."""
@@ -73,7 +94,7 @@ class Scope:
 
     def has_host(self, url: str) -> bool:
         origin = origin_of(url)
-        return origin in self._origins or self._is_extra_host(origin)
+        return origin in self._origins or origin in self._twins or self._is_extra_host(origin)
 
     def _is_extra_host(self, origin: str) -> bool:
         return any(host.fullmatch(origin) for host in self._hosts)
@@ -96,15 +117,33 @@ class Scope:
         return url_trap(url)
 
     def _in_folder(self, url: str) -> bool:
+        url = (self.is_on_twin(url) and self.twin_of(url)) or url
         return url.startswith(tuple(self._folders)) or url.partition("?")[0] + "/" in self._folders
+
+
+def _folder_of_seed(seed: str) -> str:
+    """`/blog` is a folder, and `/blog/2020.html` and `/blog/view?id=2` are pages in one."""
+    path, _, query = without_tokens(seed).partition("?")
+    name = path.rpartition("/")[2]
+    return f"{path}/" if name and "." not in name and not query else folder_of(seed)
+
+
+def _with_or_without_www(origin: str) -> str:
+    return origin.replace("://www.", "://", 1) if "://www." in origin else origin.replace("://", "://www.", 1)
+
+
+def is_same_site(url: str, target: str) -> bool:
+    """Whether `target` is on the same host or one of its subdomains, and on the same port or over https."""
+    old, new = urlsplit(url), urlsplit(target)
+    if not f".{new.hostname}".endswith(f".{(old.hostname or '').removeprefix('www.')}"):
+        return False
+    return (old.scheme, new.scheme) == ("http", "https") or (old.scheme, old.port) == (new.scheme, new.port)
 
 
 def is_twin(url: str, target: str) -> bool:
     """Whether `target` is the same host over https, or with or without www."""
-    old, new = urlsplit(url), urlsplit(target)
-    if (old.hostname or "").removeprefix("www.") != (new.hostname or "").removeprefix("www."):
-        return False
-    return (old.scheme, new.scheme) == ("http", "https") or (old.scheme, old.port) == (new.scheme, new.port)
+    hosts = {(urlsplit(each).hostname or "").removeprefix("www.") for each in (url, target)}
+    return len(hosts) == 1 and is_same_site(url, target)
 
 
 def _host_pattern(typed: str) -> re.Pattern[str]:

@@ -1,4 +1,4 @@
-"""Reads sitemaps: XML or plain text, gzipped or not."""
+"""Reads sitemaps: XML, RSS, Atom or plain text, gzipped or not."""
 
 from xml.etree.ElementTree import ParseError
 
@@ -21,9 +21,11 @@ class _Locations:
         self._path: list[str] = []
         self._text: list[str] = []
 
-    def start(self, tag: str, _: object) -> None:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._path.append(tag.rpartition("}")[2])
         self._text.clear()
+        if self._path[-2:] == ["entry", "link"] and attributes.get("rel", "alternate") == "alternate":
+            self.pages.append(attributes.get("href", ""))
         if len(self._path) > _DEEPEST or len(self.pages) + len(self.sitemaps) > _MOST_URLS:
             raise BadBody(f"a sitemap of more than {_MOST_URLS:,} URLs or {_DEEPEST} levels")
 
@@ -31,8 +33,8 @@ class _Locations:
         self._text.append(text)
 
     def end(self, _: str) -> None:
-        if self._path[-2:] in (["url", "loc"], ["sitemap", "loc"]):
-            (self.pages if self._path[-2] == "url" else self.sitemaps).append("".join(self._text).strip())
+        if self._path[-2:] in (["url", "loc"], ["item", "link"], ["sitemap", "loc"]):
+            (self.sitemaps if self._path[-2] == "sitemap" else self.pages).append("".join(self._text).strip())
         self._path.pop()
 
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from crawl_and_count import Page, origin_of
 
 MOST_LINKS = 50_000
-_LONGEST_URL = 2000
+_LONGEST_URL = 8000
 _MOST_SEGMENTS = 20
 _MOST_PARAMETERS = 30
 _MOST_REPEATS = 3

@@ -6,7 +6,6 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +13,11 @@ import msgspec
 from msgspec import Struct, field
 
 from crawl_and_count import Entry, Failure
-from crawl_and_count.storage import Outcome, Reason, ReasonKind
+from crawl_and_count.storage import Outcome, Reason
 
-from ..scope.traps import Trap
-from .walls import Walls
+from .statuses import KINDS, State
 
 _FILE = "frontier.sqlite"
-_KINDS: dict[str, ReasonKind] = dict.fromkeys(Trap, ReasonKind.TRAP)
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -34,19 +31,6 @@ CREATE INDEX IF NOT EXISTS queue ON urls (depth) WHERE state = 'queued';
 CREATE TABLE IF NOT EXISTS refused (url TEXT PRIMARY KEY, reason TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS memo (only INTEGER PRIMARY KEY, json BLOB NOT NULL);
 """
-
-
-class State(StrEnum):
-    QUEUED = "queued"
-    ACTIVE = "active"
-    STORED = "stored"  # the detail is its manifest entry
-    READ = "read"  # of a sitemap
-    REDIRECTED = "redirected"  # the detail is the target
-    MOVED = "moved"  # the same, for good
-    FAILED = Outcome.FAILED.value  # from here on, the detail is the reason
-    FORBIDDEN = Outcome.FORBIDDEN.value
-    DEAD = Outcome.DEAD.value
-    SKIPPED = Outcome.SKIPPED.value
 
 
 class QueuedUrl(NamedTuple):
@@ -72,20 +56,24 @@ class Frontier:
     def __init__(self, state: Path) -> None:
         self._db = sqlite3.connect(state / _FILE)
         self._db.executescript(_SCHEMA)
-        self.walls = Walls(self._db)
+        self._migrate()
         saved = self._db.execute("SELECT json FROM memo").fetchone()
         self.round = msgspec.json.decode(saved[0], type=SavedRound) if saved else SavedRound()
         self.queued = self._count_queued()
+
+    def _migrate(self) -> None:
+        """0.2.0 kept pages that had shrunk in a table until the round's end. They are fetched again."""
+        if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'held'").fetchone():
+            self._db.executescript(
+                "BEGIN; UPDATE urls SET state = 'queued', detail = '', size = 0 WHERE url IN (SELECT url FROM held); "
+                "DROP TABLE held; DROP TABLE IF EXISTS shrunk; COMMIT"
+            )
 
     def close(self) -> None:
         self._db.close()
 
     def commit(self) -> None:
         self._db.commit()
-
-    def free_disk_space(self) -> None:
-        self.commit()
-        self._db.execute("VACUUM")
 
     def save_round(self) -> None:
         self._db.execute("REPLACE INTO memo VALUES (1, ?)", (msgspec.json.encode(self.round),))
@@ -97,7 +85,6 @@ class Frontier:
     def clear(self) -> None:
         self._db.execute("DELETE FROM urls")
         self._db.execute("DELETE FROM refused")
-        self.walls.clear()
         self.queued = 0
 
     def queue_again(self, states: Iterable[State] = (), urls: Iterable[str] = ()) -> None:
@@ -175,7 +162,7 @@ class Frontier:
             "UNION ALL SELECT 'skipped', reason, url FROM refused WHERE url NOT IN (SELECT url FROM urls)"
         ):
             if (state, reason) not in found:
-                found[state, reason] = Reason(Outcome(state), reason, kind=_KINDS.get(reason))
+                found[state, reason] = Reason(Outcome(state), reason, kind=KINDS.get(reason))
             found[state, reason].add(url)
         return sorted(found.values(), key=lambda reason: (list(Outcome).index(reason.outcome), -reason.count))
 

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ..text import text_of
+from crawl_and_count.web import text_of
 
 if TYPE_CHECKING:
     from turbohtml import Element

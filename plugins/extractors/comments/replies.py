@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page, clean_text
-from crawl_and_count.web import first_page_of
+from crawl_and_count.web import is_later_page
 
 from .found import Found, elements
 from .own_words import QUOTATIONS
@@ -41,7 +41,6 @@ _CURRENT_PAGE = (
     ".pagination .selected, .pagination_current, .PageNav .currentPage, .pagenav td.alt2 strong, "
     ".page-numbers.current, .pagelinks > strong, .pager-current"
 )
-_LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=)(?!0*[01]\b)\d|(?:start|offset)=0*[1-9]|topic=\d+\.0*[1-9]")
 _LATER_TITLE = re.compile(r"(?i)\b(?:page|seite|p[aá]gina|strona|страница) (?!1\b)\d")
 _REPLY_SUBJECT = re.compile(r"(?i)\s*(?:re|aw|sv|odp) ?:")
 
@@ -147,7 +146,7 @@ def _quoted_by_name(quotation: Element, heading: Element, owner: Found, found: l
 
 def opens_thread(page: Page, first: Found) -> bool:
     """Whether the first post on a forum's page is the first of its thread."""
-    if any(url != first_page_of(url) and _LATER_PAGE.search(url) for url in (page.url, page.canonical_url or "")):
+    if is_later_page(page.url) or is_later_page(page.canonical_url or ""):
         return False
     title, current = page.dom.select_one("title"), page.dom.select_one(_CURRENT_PAGE)
     if (title and _LATER_TITLE.search(title.text)) or (current and re.fullmatch(r"\s*(?!1\b)\d+\s*", current.text)):

@@ -48,7 +48,7 @@ def test_a_terminal_gets_progress_and_bars_and_no_control_from_a_page(cli, site)
         while block := os.read(reader, 4096):
             screen += block
     assert process.wait() == 0
-    assert all(text in screen.decode() for text in ("Crawling: ", "━", "[red]Ann", "Report: "))
+    assert all(text in screen.decode() for text in ("Crawling: ", " a second, at least ", "━", "[red]Ann", "Report: "))
     assert b"\x1b]0;" not in screen
 
 

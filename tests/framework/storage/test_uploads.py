@@ -19,14 +19,14 @@ class RemoteStore(DiskStore):
 
 @pytest.fixture
 def uploader(tmp_path):
-    with closing(Uploader(RemoteStore(str(tmp_path)))) as uploader:
+    with closing(Uploader(RemoteStore(str(tmp_path)).write)) as uploader:
         yield uploader
 
 
 def test_a_failed_write_is_reported_and_the_others_go_on(uploader, tmp_path):
     (tmp_path / "file").touch()
-    failing = uploader.write("file/page", b"")
-    writes = [uploader.write(f"pages/{number}", b"%d" % number) for number in range(uploader.width)]
+    failing = uploader.submit("file/page", b"")
+    writes = [uploader.submit(f"pages/{number}", b"%d" % number) for number in range(uploader.width)]
     with pytest.raises(Failure, match="Cannot write"):
         failing.result()
     for number, writing in enumerate(writes):
@@ -36,4 +36,4 @@ def test_a_failed_write_is_reported_and_the_others_go_on(uploader, tmp_path):
 
 def test_the_death_of_the_uploading_process_fails_the_write_instead_of_hanging(uploader):
     with pytest.raises(Failure, match="died"):
-        uploader.write("fatal", b"").result(timeout=60)
+        uploader.submit("fatal", b"").result(timeout=60)

@@ -13,7 +13,7 @@ from crawl_and_count.web import read_times
     [
         ("HTTP://Example.COM:80/a/./b/../%7ec%2f?#x", "http://example.com/a/~c%2F"),
         ("https://ann:pw@bücher.example", "https://xn--bcher-kva.example/"),
-        ("/t?b=1&utm_medium=x&a=2&&sid=3", "http://a.test/t?b=1&a=2"),
+        ("/t?b=1&utm_medium=x&a=2&&sid=3a2b3c4d", "http://a.test/t?b=1&a=2"),
         ("/?s=bread&side=left", "http://a.test/?s=bread&side=left"),
         ("/t?s=" + "0f" * 16, "http://a.test/t"),
         ("/article.php?sid=1234", "http://a.test/article.php?sid=1234"),
@@ -25,7 +25,7 @@ def test_the_normal_form(href, url):
 
 
 def test_a_site_can_keep_or_drop_a_parameter():
-    assert normalise_url("http://a.test/?sid=1&skin=2", keep=["sid"], drop=["skin"]) == "http://a.test/?sid=1"
+    assert normalise_url("http://a.test/?cfid=1&skin=2", keep=["cfid"], drop=["skin"]) == "http://a.test/?cfid=1"
 
 
 @given(st.text("ab/?&=#;:@[]. \\é") | st.text(), st.sampled_from([None, "windows-1251", "UTF-16LE"]))

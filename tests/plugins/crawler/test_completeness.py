@@ -71,8 +71,8 @@ def test_charsets_come_from_the_header_the_page_or_a_bom(cli, site):
 
 
 def test_session_and_tracking_parameters_make_no_new_page(cli, site):
-    noise = ["?sid=1", "?sid=2", "?utm_source=a&fbclid=b", ";jsessionid=9F", "?PHPSESSID=c"]
-    site.pages["/"] = page(links=[*(f"/t{suffix}" for suffix in noise), "/t?page=2", "/t?page=2&sid=3"])
+    noise = ["?sid=1a2b3c4d", f"?sid={'2f' * 16}", "?utm_source=a&fbclid=b", ";jsessionid=9F", "?PHPSESSID=c"]
+    site.pages["/"] = page(links=[*(f"/t{suffix}" for suffix in noise), "/t?page=2", "/t?page=2&sid=3a2b3c4d"])
     site.otherwise = page("Ann")
     cli.crawl(site.url)
     assert sorted(site.paths) == ["/", "/t", "/t?page=2"]
@@ -204,3 +204,23 @@ def test_odd_bytes_in_headers_lose_no_page(cli, site):
     }
     cli.crawl(site.url)
     assert cli.counts() == {"Ann": 1, "Bob": 1}
+
+
+def test_long_and_many_headers_and_a_long_url_lose_no_page(cli, site):
+    site.pages = {
+        "/": Answer(page("Ann", links=["/many", "/" + "a" * 7900]), headers={"X-Policy": "x" * 12_000}),
+        "/many": Answer(page("Bob"), headers={f"X-{number}": "1" for number in range(130)}),
+        "/" + "a" * 7900: page("Cy"),
+    }
+    cli.crawl(site.url)
+    assert set(cli.counts()) == {"Ann", "Bob", "Cy"}
+
+
+def test_a_feed_can_be_a_sitemap(cli, site):
+    site.pages = {"/robots.txt": "Sitemap: /rss\nSitemap: /atom", "/": page(), "/a": page("Ann"), "/b": page("Bob")}
+    site.pages["/rss"] = f"<rss><channel><link>{site.url}no</link><item><link>{site.url}a</link></item></channel></rss>"
+    site.pages["/atom"] = (
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="edit" href="/no"/><link href="/b"/></entry></feed>'
+    )
+    cli.crawl(site.url)
+    assert sorted(site.paths) == ["/", "/a", "/atom", "/b", "/rss"]

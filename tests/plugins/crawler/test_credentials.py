@@ -1,4 +1,5 @@
 import base64
+import re
 
 import pytest
 
@@ -61,3 +62,59 @@ def test_a_proxy_gets_its_password_and_errors_do_not_show_it(cli, site):
     said = cli.crawl("https://blog.test/", "--proxy", proxy, code=1)
     assert "the proxy refused" in said
     assert "hunter2" not in said
+
+
+def everything_shared(cli):
+    return b"".join(
+        path.read_bytes() for name in ("counts", "records", "report") for path in (cli.out / name).iterdir()
+    )
+
+
+@pytest.mark.parametrize("given_as", ["seed", "header"])
+def test_a_token_that_the_site_repeats_is_sent_back_and_shown_nowhere(cli, site, given_as):
+    token, sent = "tok/77+abc", "tok%2F77%2Babc"
+    links = [f"/post?access_token={sent}", f"/dead?t={sent}"]
+    site.pages = dict.fromkeys(["/", f"/?access_token={sent}"], page(links=links))
+    site.pages[links[0]] = page(
+        "Ann", links=links, head=f'<title>As {token}</title><link rel=canonical href="{links[0]}">'
+    )
+    seed = f"{site.url}?access_token={sent}" if given_as == "seed" else site.url
+    options = ["--header", f"X-Key: {token}"] * (given_as == "header")
+    said = cli(seed, "--delay", "0", *options)
+    (cli.out,) = (cli.folder / "crawls").iterdir()
+    said += (
+        cli(seed, "--delay", "0", *options)
+        + cli("count", site.url, "--extract", "link-texts")
+        + cli("report", site.url)
+    )
+    assert cli.counts() == {"Ann": 1}
+    assert site.paths.count(links[0]) == 2
+    assert not re.search(rb"77(\+|%2B|-2B)abc", everything_shared(cli) + said.encode() + bytes(cli.out))
+
+
+def test_a_token_in_a_store_of_0_2_0_is_no_longer_shown(cli, site, release_0_2_0):
+    seed = f"{site.url}?access_token=token-77"
+    site.otherwise = page("Ann", links=["/a?access_token=token-77"])
+    cli.env["PYTHONPATH"] = str(release_0_2_0)
+    cli.crawl(seed)
+    del cli.env["PYTHONPATH"]
+    for command in (("report",), ("run", "--delay", "0")):
+        assert "token-77" not in cli(command[0], seed, "--out", cli.out, *command[1:])
+        assert b"token-77" not in everything_shared(cli)
+    assert len(cli.manifest()) == 2
+
+
+def test_new_leaves_a_seeds_token_to_the_environment(cli, site):
+    site.pages["/?access_token=token-77"] = page("Ann")
+    assert "Set ACCESS_TOKEN" in cli("new", "blog", f"{site.url}?access_token=token-77", "--delay", "0")
+    assert "token-77" not in (cli.folder / "sites" / "blog.toml").read_text()
+    assert "ACCESS_TOKEN is not set" in cli.crawl("blog", code=2)
+    cli.env["ACCESS_TOKEN"] = "token-77"
+    cli.crawl("blog")
+    assert cli.counts() == {"Ann": 1}
+
+
+def test_a_password_that_is_a_name_changes_no_count(cli, site):
+    site.pages["/"] = page("Marguerite")
+    cli.crawl(site.url, "--auth", "ann:Marguerite")
+    assert cli.counts() == {"Marguerite": 1}

@@ -5,6 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
+from crawl_and_count.plugins.crawler.http.robots_file import RobotsFile
 from support.web import Answer, in_turn, page, redirect
 
 
@@ -127,3 +128,37 @@ def test_a_forbidden_seed_is_not_asked_whether_the_site_is_up(cli, site):
     site.pages = {"/robots.txt": "User-agent: *\nDisallow: /private/", "/b/": Answer(status=500)}
     cli.crawl(site.url + "private/", "--seed", site.url + "b/", code=1)
     assert set(site.paths) == {"/b/"}
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("User-agent: other\rDisallow: /x\r\rUser-agent: crawl-and-count/2\rDisallow: /shut\r", "/shut"),
+        ("User-agent: *\nCrawl-delay: 0.1\nUser-agent: other\nCrawl-delay: 99\nDisallow: /shut", "/shut"),
+        ("User-agent: *\nDisallow: /%73hut", "/shut"),
+        ("User-agent: *\nDisallow: /go?to=https%3A%2F%2Fa", "/go?to=https://a"),
+        ("User-agent: *\nDisallow: /go?to=https://a", "/go?to=https%3A%2F%2Fa"),
+        ("User-agent: *\nDisallow: /100%25", "/100%"),
+    ],
+)
+def test_robots_txt_as_people_write_it(text, path):
+    rules = RobotsFile(text)
+    assert (rules.allows(f"http://a.test{path}"), rules.allows("http://a.test/x")) == (False, True)
+    assert rules.crawl_delay == (0.1 if "Crawl-delay" in text else None)
+
+
+def test_robots_txt_is_followed_to_another_host_with_no_credentials(cli, site, make_site):
+    other = make_site()
+    other.pages["/robots.txt"] = "User-agent: *\nDisallow: /0"
+    site.blog(2)
+    site.pages["/robots.txt"] = redirect(other.url + "robots.txt")
+    cli.crawl(site.url, "--auth", "ann:hunter2")
+    assert cli.counts() == {"Reader 1": 1}
+    assert [visit.headers["Authorization"] for visit in other.visits] == [None]
+
+
+def test_robots_txt_is_not_followed_from_a_public_address_to_a_private_one(cli, site, make_site):
+    inside = make_site()
+    site.pages["http://b.test/robots.txt"] = redirect(inside.url + "robots.txt")
+    assert "private address" in cli.crawl("http://b.test/", "--proxy", site.url, code=1)
+    assert (len(site.visits), inside.visits) == (1, [])

@@ -51,7 +51,7 @@ def test_a_moved_page_is_stored_once_and_a_login_wall_loses_nothing(cli, site):
     cli.crawl(site.url)
     site.pages |= {"/0": redirect("/new", 301), "/new": site.pages["/0"], "/login": page()}
     site.pages |= dict.fromkeys(["/1", "/2"], redirect("/login", 301))
-    cli.crawl(site.url)
+    cli.crawl(site.url, code=3)
     assert cli.counts() == expected
     assert {entry["url"].removeprefix(site.url) for entry in cli.manifest()} == {"", "new", "1", "2", "login"}
 
@@ -94,13 +94,15 @@ def test_a_page_that_moved_twice_is_stored_once(cli, site):
     assert cli.counts() == {"Moved": 1}
 
 
-@pytest.mark.parametrize("moves", [{}, {f"/{number}": redirect(f"/{number}/", 301) for number in range(12)}])
+@pytest.mark.parametrize("moves", [{}, {f"/{number}": redirect(f"/{number}/", 301) for number in range(9)}])
 def test_broken_permalinks_behind_a_working_home_page_lose_nothing(cli, site, moves):
-    expected = site.blog(12)
+    site.articles(9)
     cli.crawl(site.url)
     site.pages = {"/": site.pages["/"]} | moves
-    assert "new --out" in cli.crawl(site.url, code=3)
-    assert cli.counts() == expected
+    assert "Held: 9 pages" in cli.crawl(site.url, code=3)
+    assert cli.total() == 27
+    cli.crawl(site.url, "--accept-losses")
+    assert (cli.total(), len(cli.history())) == (0, 9)
 
 
 def test_broken_permalinks_lose_nothing_under_a_depth_limit(cli, site):
@@ -110,17 +112,6 @@ def test_broken_permalinks_lose_nothing_under_a_depth_limit(cli, site):
     cli.crawl(site.url)
     site.pages, site.otherwise = {"/": site.pages["/"]}, None
     cli.crawl(site.url, "--max-depth", "1", code=3)
-    assert cli.counts() == expected
-
-
-def test_a_login_page_that_stands_in_for_others_replaces_none(cli, site):
-    expected = site.blog(12)
-    cli.crawl(site.url)
-    site.pages |= dict.fromkeys(["/0", "/5", "/11"], "<p>Please log in")
-    assert "such as a login" in cli.crawl(site.url, code=3)
-    assert cli.counts() == expected
-    site.pages, site.otherwise = {}, "<p>Please log in"
-    assert "such as a login" in cli.crawl(site.url, code=1)
     assert cli.counts() == expected
 
 
@@ -151,10 +142,10 @@ def test_a_login_page_is_recognised_across_interrupted_runs(cli, site):
     cli.crawl(site.url)
     site.pages |= dict.fromkeys(["/0", "/1", "/3"], "<p>Please log in")
     healthy, site.pages["/2"] = site.pages["/2"], Answer(status=503, headers={"Retry-After": "3"})
-    cli.crawl(site.url, "--concurrency", "1", "--max-time", "2")
+    cli.crawl(site.url, "--concurrency", "1", "--max-time", "2", code=3)
     assert cli.counts() == expected
     site.pages["/2"] = healthy
-    assert "such as a login" in cli.crawl(site.url, code=3)
+    assert "Held: 3 pages" in cli.crawl(site.url, code=3)
     assert cli.counts() == expected
 
 

@@ -192,6 +192,46 @@ def test_no_console_listens_during_a_crawl(cli, site):
 )
 def test_a_seed_that_redirects_into_its_own_folder_keeps_to_it(target):
     scope, origin = Scope(Site(name="a", seeds=["http://a.test/blog"])), origin_of(target)
-    assert scope.follow_seed("http://a.test/blog", target)
+    scope.follow_seed("http://a.test/blog", target)
     assert not scope.refusal(f"{origin}/blog/post")
     assert scope.refusal(f"{origin}/shop/post")
+
+
+def test_with_and_without_www_is_one_site(cli, site):
+    site.pages = {
+        "http://b.test/": page(links=["http://www.b.test/", "http://www.b.test/a", "http://shop.b.test/"]),
+        "http://www.b.test/a": page("Ann", links=["http://b.test/a"]),
+    }
+    cli.crawl("http://b.test/", "--proxy", site.url)
+    assert cli.counts() == {"Ann": 1}
+    assert [path for path in site.paths if "robots" not in path] == list(site.pages)
+
+
+def test_a_sid_that_numbers_threads_is_kept(cli, site):
+    site.pages["/"] = page(links=["/view.php?sid=1", "/view.php?sid=2", f"/view.php?sid={'0f' * 16}"])
+    site.otherwise = lambda visit: page(visit.path)
+    cli.crawl(site.url)
+    assert set(cli.counts()) == {"/view.php?sid=1", "/view.php?sid=2", "/view.php"}
+
+
+def test_a_seed_with_no_slash_is_a_folder_even_with_no_redirect(cli, site):
+    site.otherwise = page(links=["/blog/a", "/other/", "/blog-two/"])
+    cli.crawl(site.url + "blog")
+    assert site.paths == ["/blog", "/blog/a"]
+
+
+@pytest.mark.parametrize("target", ["http://b.test/en/blog/", "http://blog.b.test/"])
+def test_the_scope_moves_with_a_seeds_redirect_and_credentials_do_not(cli, site, target):
+    site.pages = {"http://b.test/blog/": redirect(target), target: page(links=["a", "http://b.test/shop/"])}
+    site.pages[f"{target}a"] = page("Ann")
+    for _ in ("crawl", "refresh"):
+        assert f"the crawl covers {target}" in cli.crawl("http://b.test/blog/", "--proxy", site.url, "--auth", "a:b")
+        assert cli.counts() == {"Ann": 1}
+    assert "http://b.test/shop/" not in site.paths
+    assert all(bool(visit.headers["Authorization"]) == visit.path.startswith("http://b.test") for visit in site.visits)
+
+
+@pytest.mark.parametrize("target", ["/", "/login?next=/blog/"])
+def test_the_scope_moves_to_no_home_page_or_login(cli, site, target):
+    site.pages["/blog/"], site.otherwise = redirect(target), page("Ann")
+    assert "redirects to" in cli.crawl(site.url + "blog/", code=1)

@@ -33,7 +33,7 @@ def warc(zipped, *records):
 
 def test_an_httrack_folder_gives_its_urls_and_pages_are_taken_by_content(cli):
     files = {
-        "post3af1.html": stamped("blog.test/b/post?p=1&sid=9", "Ann"),
+        "post3af1.html": stamped("blog.test/b/post?p=1&sid=9a2b3c4d", "Ann"),
         "notes.txt": page("Bob"),
         "picture.html": b"\x89PNG\r\n\x1a\n\0",
         "feed.html": '<?xml version="1.0"?><rss><html/></rss>',
@@ -113,7 +113,7 @@ def test_the_store_and_report_are_not_imported_with_the_folder_around_them(cli):
 
 def test_a_password_in_a_skipped_records_url_is_not_kept(cli):
     html = {"Content-Type": "text/html"}
-    records = [(SITE, "200 OK", html, b"<p>"), ("http://ann:s3cret@blog.test/2?sid=s3cret", "302 Found", html, b"")]
+    records = [(SITE, "200 OK", html, b"<p>"), ("http://ann:s3cret@blog.test/2?token=s3cret", "302 Found", html, b"")]
     cli("import", SITE, cli.write("a.warc", warc(False, *records)), "--out", cli.out)
     manifest = (cli.out / "manifest.jsonl").read_text()
     assert "blog.test/2" in manifest

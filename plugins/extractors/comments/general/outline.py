@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from crawl_and_count import Page
+from crawl_and_count.web import NOT_TEXT
 
-from ...text import NOT_TEXT
 from . import clues
 
 if TYPE_CHECKING:

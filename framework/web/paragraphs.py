@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from crawl_and_count import Page, clean_text
-from crawl_and_count.web import digest
+from .page import Page
+from .text import clean_text, digest
 
 if TYPE_CHECKING:
     from turbohtml import Element, Node, Text
@@ -48,6 +48,7 @@ def walk(root: Node, skipped: Container[Node] = ()) -> Iterator[Text | Element |
 
 
 def text_of(root: Node, skipped: Container[Node] = ()) -> str:
+    """Give an element's text without that of the `skipped` ones, and with a space where a line ends."""
     from turbohtml import Text
 
     return "".join(node.data if isinstance(node, Text) else "" if node else " " for node in walk(root, skipped))
@@ -55,6 +56,8 @@ def text_of(root: Node, skipped: Container[Node] = ()) -> str:
 
 @dataclass(slots=True)
 class Paragraph:
+    """A paragraph is a line of a page as it is laid out, with its links."""
+
     text: str = ""
     links: list[Element] = field(default_factory=list)
     is_main: bool = True
@@ -63,6 +66,7 @@ class Paragraph:
 
 @lru_cache(maxsize=1)
 def paragraphs(page: Page) -> list[Paragraph]:
+    """Give a page's paragraphs, those of its menus and footers among them."""
     found = list(_split(page))
     # A thread's later pages repeat its article. Without a canonical URL, only the text can tell a copy.
     main_text = "\n".join(paragraph.text for paragraph in found if paragraph.is_main)
