@@ -23,6 +23,7 @@ class CommentFile:
         self._spool, self._size = spool, 0
         self._order = LineSorter(scratch)
         self._has_renamed = False
+        self.count = 0
 
     def add(self, versions: list[bytes]) -> None:
         for record in distinct_comments(versions):
@@ -33,6 +34,7 @@ class CommentFile:
                 order = _encode((comment.thread, not comment.opens, comment.time, f"{record.place:07}", comment.id))
                 self._order.add(b"%b\t%d\t%d\t%b" % (order, size, self._size, _encode(author)))
                 self._size += size
+                self.count += 1
                 self._has_renamed |= RENAMED in comment.id
 
     def write(self, path: Path, respelt: dict[str, str]) -> None:

@@ -70,6 +70,7 @@ def write_counts(
         sections = [tally.finish(pages, counts) for tally in tallies.values()]
         if finder and comments:
             comments.write(records / COMMENTS, finder.table.respelt)
+            finder.section.records = comments.count
     return sections
 
 

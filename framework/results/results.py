@@ -49,6 +49,16 @@ class Results:
             written = f"{counted(section.rows, 'rows')} that add up to {number(section.total)}"
             problem = f"it was written with {written}, and now has {rows:,} with {number(total)}"
             raise _damaged(self.folder / f"{section.name}.jsonl", problem)
+        if section.records and (found := self._count_records()) != section.records:
+            raise _damaged(
+                self.records, f"it was written with {counted(section.records, 'comments')}, and now has {found:,}"
+            )
+
+    def _count_records(self) -> int:
+        if not self.records.exists():
+            return 0
+        with self.records.open("rb") as file:
+            return sum(line.rstrip().endswith(b"}") for line in file)
 
 
 def _read(path: Path, kind: type[T]) -> Iterator[T]:

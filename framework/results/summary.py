@@ -48,6 +48,7 @@ class Section(Struct, kw_only=True):
     total: int | float = 0
     rows: int = 0
     duplicates: int = 0
+    records: int = 0  # the comments that it wrote to `records/`
     rules: dict[str, int] = field(default_factory=dict)
     notes: list[PageNote] = field(default_factory=list)
     failures: list[Reason] = field(default_factory=list)

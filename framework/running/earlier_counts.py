@@ -30,7 +30,7 @@ class EarlierCounts:
             self._results.check(section)
         except Failure:
             return False
-        return name != COMMENT_FINDER or self._results.records.exists()
+        return True
 
     def carry_over(self, name: str, counts: Path, records: Path) -> Section:
         """Put an extractor's files among the new ones."""

@@ -25,7 +25,9 @@ from ..storage.manifest import Entry
 from .earlier_counts import EarlierCounts
 from .output import OutputFolder
 
-_PAGES_VERSION = "pages.version"  # lets `report` see that a store has changed, when it is not told of that store
+# These let `report` see that a store has changed, when it is not told of that store.
+_PAGES_VERSION = "pages.version"
+_GAPS = "pages.partial"
 
 
 class Pipeline:
@@ -57,7 +59,11 @@ class Pipeline:
                 collect(workspace)
                 self._drop_held()
         finally:
-            self.out.remember(_PAGES_VERSION, self.archive.version)
+            self._remember_store()
+
+    def _remember_store(self) -> None:
+        self.out.remember(_PAGES_VERSION, self.archive.version)
+        self.out.remember(_GAPS, str(self.archive.coverage.is_partial))
 
     def _drop_held(self) -> None:
         if self.archive.accepts_losses and (dropped := self.archive.drop_held()):
@@ -72,7 +78,7 @@ class Pipeline:
         if any(entry.held for entry in archive.entries.values()):
             self._drop_held()
             archive.save()
-            self.out.remember(_PAGES_VERSION, archive.version)
+            self._remember_store()
 
     def crawl(self, accept_losses: bool = False) -> None:
         self.archive.accepts_losses = accept_losses
@@ -180,7 +186,8 @@ class Pipeline:
             return results
         if not self.archive.entries:
             known = self.out.recall(_PAGES_VERSION)
-            if known and any(section.pages_version != known for section in summary.extractors):
+            has_new_gaps = self.out.recall(_GAPS) == str(True) and not summary.is_partial
+            if has_new_gaps or (known and any(section.pages_version != known for section in summary.extractors)):
                 raise self._out_of_date()
             return results
         request = self._request([])

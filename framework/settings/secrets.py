@@ -6,21 +6,23 @@ A secret is swapped for a stand-in as soon as it is seen, in a seed, a URL or a 
 import os
 import re
 from collections.abc import Mapping
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import quote, unquote
 
 from ..messages.errors import SettingError
 
 STAND_IN = "hidden-"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_PARAMETER = re.compile(
-    r"(?i)([?&]((?:[\w.-]*[_.-])?(?:(?:access|auth|api|id|session|private|secret|license)?(?:token|key)|secret"
-    r"|pass(?:word|wd|code)?|pwd|auth|authorization|jwt|sig|signature|credential))=)([^&#]+)"
+    r"(?i)([?&]([\w.-]*(?:token|secret|password)|(?:[\w.-]*[_.-])?(?:(?:access|auth|api|id|session|private|secret"
+    r"|license)?key|pass(?:wd|code)?|pwd|auth|authorization|jwt|sig|signature|credential))=)([^&#]+)"
 )
 _AMBIGUOUS_NAME = re.compile(r"(?i)(?:(?!api|access|auth|secret|private)\w+[_.-])?(?:key|pass|sig)|auth")
 _PUBLIC_HEADER = re.compile(
     r"(?i)accept.*|user-agent|referer|origin|host|from|dnt|cache-control|pragma|connection|content-type|sec-.*"
     r"|x-requested-with|x-forwarded-.*|upgrade-insecure-requests"
 )
+_SECRET_HEADER = re.compile(r"(?i)auth|token|key|secret|session|pass|sig|credential|access")
+_HEADER_PART = re.compile(r"""=\s*["']?([^\s"',;=][^\s"',;]*)""")
 _SHORTEST = 4
 
 
@@ -71,39 +73,54 @@ def _is_token(value: str) -> bool:
     return len(value) >= (16 if is_plain else 6)
 
 
+def _any_spelling(value: str) -> bytes:
+    """A pattern for the value with any of its signs escaped, once or several times over."""
+    signs = {ord(" "): rb"|\+", ord("&"): b"|&amp;", ord("/"): rb"|\\/"}
+    return b"".join(
+        char
+        if (char := bytes([byte])).isalnum()
+        else b"(?:(?i:%%(?:25)*%02x)%b|%b)" % (byte, signs.get(byte, b""), re.escape(char))
+        for byte in value.encode()
+    )
+
+
 class Secrets:
     """These are a site's secret values, each with its stand-in."""
 
     def __init__(self, secrets: Mapping[str, str], headers: Mapping[str, str], auth: str | None) -> None:
-        self._stand_ins: dict[bytes, bytes] = {}  # by each way that a secret may be spelt
-        self._values: dict[str, str] = {}
-        self._patterns: list[bytes] = []
+        self._values: dict[str, str] = {}  # by stand-in
+        self._spellings: dict[str, tuple[bytes, re.Pattern[bytes]]] = {}  # with a part that every spelling has
         for name, value in secrets.items():
             self.add(name, value)
         for name, value in ((name.strip(), value.strip()) for name, value in headers.items()):
             if name.lower() == "cookie":
                 self.add_cookies(dict(re.findall(r"([^;=\s]+)=([^;]+)", _set_variables(value))))
             elif not _PUBLIC_HEADER.fullmatch(name):
-                self.add(name, _set_variables(value).rpartition(" ")[2])
+                self._add_header(name, _set_variables(value))
         self.add("password", _set_variables(auth or "").partition(":")[2])
 
     def __bool__(self) -> bool:
         return bool(self._values)
 
-    def add(self, name: str, value: str) -> None:
+    def _add_header(self, name: str, value: str) -> None:
+        """One whose name does not speak of secrets may be a mere label, such as a version."""
+        is_named_secret = bool(_SECRET_HEADER.search(name))
+        for part in (value.rpartition(" ")[2], *_HEADER_PART.findall(value)):
+            self.add(name, part, anywhere=is_named_secret or len(part) >= 10)
+
+    def add(self, name: str, value: str, anywhere: bool = True) -> None:
         value = _set_variables(value)
-        if len(value) < _SHORTEST or value.encode() in self._stand_ins:
+        if len(value) < _SHORTEST or value in self._values.values():
             return
         stand_in = STAND_IN + _label(name)
         while self._values.setdefault(stand_in, value) != value:
             stand_in += "2"
-        for spelling in {each.encode() for each in (value, quote(value, safe=""), quote_plus(value), quote(value))}:
-            self._stand_ins[spelling] = stand_in.encode()
-            # A plain word may be someone's name too, so it is hidden only as the value of a parameter.
-            exact = re.escape(spelling)
-            self._patterns.append(exact if _is_token(value) else rb"(?<==)%b(?![\w.%%-])" % exact)
-        self._patterns.sort(key=len, reverse=True)
-        self._pattern = re.compile(b"|".join(self._patterns))
+        pattern = _any_spelling(value)
+        if not (anywhere and _is_token(value)):  # it may be someone's name too
+            pattern = rb"(?:(?<==)|(?<=%%3[Dd]))%b(?![\w.-]|%%(?!26))" % pattern
+        plain_part = max(re.split(rb"[^A-Za-z0-9]", value.encode()), key=len)
+        spellings = self._spellings | {stand_in: (plain_part, re.compile(pattern))}
+        self._spellings = dict(sorted(spellings.items(), key=lambda pair: -len(self._values[pair[0]])))
 
     def add_cookies(self, cookies: Mapping[str, str]) -> None:
         """Most cookies hold settings, so only those that look like tokens are taken."""
@@ -112,9 +129,10 @@ class Secrets:
                 self.add(name, value)
 
     def hide(self, data: bytes) -> bytes:
-        if not any(spelling in data for spelling in self._stand_ins):
-            return data
-        return self._pattern.sub(lambda found: self._stand_ins[found[0]], data)
+        for stand_in, (plain_part, pattern) in self._spellings.items():
+            if plain_part in data:
+                data = pattern.sub(stand_in.encode(), data)
+        return data
 
     def hide_text(self, text: str) -> str:
         return self.hide(text.encode(errors="surrogatepass")).decode(errors="surrogatepass") if self else text

@@ -111,7 +111,10 @@ class Archive(PageIndex):
         old = (old or self.read(known)) if known else None
         if known and old and old.body != body:
             before, after = Content(old), Content(self.page(url, body, charset))
-            if not self.accepts_losses and (loss := describe_loss(before, after)):
+            loss = describe_loss(before, after)
+            if after.is_bare and not known.matches(old.body) and not known.matches(body):
+                loss = "is damaged, and the site now serves next to nothing"
+            if loss and not self.accepts_losses:
                 return self.hold(known, loss), None
             if holds_more(before, after):
                 keep_in_history(self.store, known, old.body)

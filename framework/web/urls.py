@@ -14,16 +14,18 @@ _NOISE = re.compile(
         utm_\w+ | mc_[ce]id | _g[al] | _hs(?:enc|mi) | (?:fb|g|d|y|ms|tw|tt)cl[k]?id | [gw]braid | igshid
       | mkt_tok | (?:php|j|asp|os|zen)?_?sess(?:ion)?_?id\w* | oscsid | zenid | cfid | cftoken
     )(?:=|$) | s=[0-9a-f]{32}$
-      | sid (?: =? $ | = (?: \d{12,} | [\w,.%-]{16,} | (?=\w*\d)(?=\w*[a-z])\w{8,} ) $ )"""
+      | sid (?: =? $ | = (?: [0-9a-f]{16,} | [0-9a-z]{24,} | (?=(?:.*?(?:\d[a-z]|[a-z]\d)){3})[\w,.%-]{8,} ) $ )"""
 )
 _PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _PAGING = re.compile(
-    r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?)
+    r"""(?ix) /(?:comment-page-|page[-/]?)\d+(?=/|$|\?|\.html?) | (?<=\d)-page-\d+(?=\.html?)
       | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
                  | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
 )
-_LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=)(?!0*[01]\b)\d|(?:start|offset)=0*[1-9]")
+# SMF's `topic=12.15` and Vanilla's `/discussion/12/title/p2` are paging only in those places.
+_PAGING_OF_TOPIC = re.compile(r"([?;&/]topic[=,]\d+)\.(?:\d+|msg\d+|new)|(/discussion/\d+/[^/]+)/p\d+$")
+_LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=|/p(?=\d+$))(?!0*[01]\b)\d|(?:start=|offset=|topic[=,]\d+\.)0*[1-9]")
 _USERINFO = re.compile(r"^(\w+://)[^/]*@")
 
 
@@ -94,6 +96,7 @@ def page_guid(url: str) -> str:
 
 def first_page_of(url: str) -> str:
     """Give a URL without its paging, sorting and choice of view."""
+    url = _PAGING_OF_TOPIC.sub(lambda paged: f"{paged[1]}.0" if paged[1] else paged[2], url)
     return _PAGING.sub("", url).rstrip("?&")
 
 

@@ -23,6 +23,7 @@ _SOURCE = re.compile(
     rb"_cf_chl_opt|cf-browser-verification|id=.challenge-(?:form|running)|captcha-delivery\.com|px-captcha"
     rb"|sucuri_cloudproxy_js|Incapsula incident|anubis_challenge|/\.well-known/(?:sgcaptcha|ddos-guard)"
 )
+_WIDGETS = "[data-sitekey], [class*=captcha], [id*=captcha], .cf-turnstile"
 _MOST_LINKS = 8
 _LONGEST_TEXT = 1500
 _LONGEST_TEXT_BY_TITLE = 300
@@ -32,11 +33,24 @@ def is_challenge(reply: Reply, page: Page) -> bool:
     """An article about challenges has menus, more text or comments, and is none."""
     if any(reply.header(name) in ("challenge", "captcha") for name in _HEADERS):
         return True
-    if not page.body or len(list(islice(page.dom.iter_elements("a"), _MOST_LINKS + 1))) > _MOST_LINKS:
+    if not page.body:
         return False
+    if len(list(islice(page.dom.iter_elements("a"), _MOST_LINKS + 1))) > _MOST_LINKS:
+        return _is_challenge_in_theme(page)
     title, body = page.dom.select_one("title"), page.dom.find("body")
     text = " ".join(body.to_text().split()) if body else ""
     named = title and _TITLE.fullmatch(title.text.strip())
     # A plain refusal says "Access denied" too.
     has_title = named and len(text) < _LONGEST_TEXT_BY_TITLE and "denied" not in named[0].lower()
-    return len(text) < _LONGEST_TEXT and bool(has_title or _WORDING.search(text) or _SOURCE.search(page.body))
+    sets_cookie = len(text) < _LONGEST_TEXT_BY_TITLE and b"document.cookie" in page.body and b"location" in page.body
+    return len(text) < _LONGEST_TEXT and bool(
+        has_title or (sets_cookie and not page.dom.find("h1")) or _WORDING.search(text) or _SOURCE.search(page.body)
+    )
+
+
+def _is_challenge_in_theme(page: Page) -> bool:
+    """A comment form has the same widgets, but also a place to write."""
+    if not any(mark in page.body for mark in (b"captcha", b"turnstile")) or page.dom.find("textarea"):
+        return False
+    headings = " ".join(heading.text for heading in page.dom.select("title, h1, h2"))
+    return bool(page.dom.select_one(_WIDGETS) and _WORDING.search(headings))

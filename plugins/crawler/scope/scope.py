@@ -25,7 +25,10 @@ _ACTION = re.compile(
         (?:log-?out|log-?off|sign-?out|delete\w*|trash|(?:un)?subscribe|markread)(?:[&;]|$)
       | [?&;](?:_wpnonce|csrfKey|add-to-cart|logout|logouthash)(?:=|$)"""
 )
-_LOGIN = re.compile(r"(?i)[/.=](?:(?:wp-)?log-?[io]n|sign[-_]?in|sso|o?auth\w*|accounts?|consent)(?:[/.?&]|$)")
+_LOGIN = re.compile(
+    r"(?i)[/.=](?:(?:wp-)?log-?[io]n|sign[-_]?in|sso|"
+    r"o?auth(?:\d|enticate|ori[sz]e)?|accounts?|consent)(?:[/.?&]|$)"
+)
 
 
 class Scope:

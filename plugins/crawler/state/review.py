@@ -17,6 +17,10 @@ _SHARE_TOGETHER = 0.1
 _SURELY_TOGETHER = 100
 _SHARE_REFUSED = 0.25
 _SAMPLED_PAGES = 5
+_FOR_MEMBERS = re.compile(
+    r"(?i)[^/]/(?:[^?]*[/?=&])?(?:u|users?|member\w*|profile\w*|account|ucp|log-?in|admin|wp-admin|search|posting"
+    r"|newreply|reply|report|private|xmlrpc)\b|[?&;](?:action|mode|do)="
+)
 
 
 class Review:
@@ -24,13 +28,16 @@ class Review:
         self._archive, self._frontier = archive, frontier
         self._redirects = dict([*frontier.details(State.MOVED), *frontier.details(State.REDIRECTED)])
         self._revisited = 0
+        self._staying: list[Entry] = []
         self.dead: list[Entry] = []
         self._moved: list[tuple[Entry, str, bool]] = []  # with where to, and whether for good
         self._shut: list[tuple[Entry, str]] = []
         for entry in [entry for entry in archive.entries.values() if not entry.imported]:
             if (state := frontier.state_of(entry.url)) not in (None, State.QUEUED):
                 self._revisited += 1
-                if state is not State.STORED:
+                if state is State.STORED:
+                    self._staying.append(entry)
+                else:
                     self._sort(entry)
 
     def _sort(self, entry: Entry) -> None:
@@ -55,13 +62,8 @@ class Review:
 
     def settle_departures(self) -> None:
         """Remove the pages that are gone, and hold those whose going looks like a fault of the site."""
-        archive, dead = self._archive, len(self.dead)
-        share = dead / max(self._revisited, 1)
-        are_many = (
-            dead >= _SURELY_TOGETHER
-            or (dead >= _FEWEST_TOGETHER and share > _SHARE_TOGETHER)
-            or (dead > 1 and share > 0.5)
-        )
+        archive = self._archive
+        are_many = _are_many(len(self.dead), self._revisited) or self._are_many_discussions_dead()
         for entry in self.dead:
             if are_many or entry.held:
                 archive.hold(entry, "turned to 404 together with many others")
@@ -73,6 +75,14 @@ class Review:
             if successor := archive.stored(archive.guid_for(target)):
                 archive.supersede(entry, successor, remove=is_for_good)
 
+    def _are_many_discussions_dead(self) -> bool:
+        """Lists and tag pages can outnumber the posts ten to one."""
+        if (dead := sum(map(self._archive.has_comments, self.dead))) < 2:
+            return False
+        sample = sorted(self._staying, key=lambda entry: entry.guid)[:_SURELY_TOGETHER]
+        share = sum(map(self._archive.has_comments, sample)) / max(len(sample), 1)
+        return _are_many(dead, dead + share * len(self._staying))
+
     def mark_missing_comments(self) -> None:
         """Most refusals are of pages that nobody wants counted. Those of a thread's pages are a gap."""
         refused = list(self._frontier.details(State.FORBIDDEN))
@@ -81,26 +91,51 @@ class Review:
         threads = {without_paging(entry.url): entry for entry in self._archive.entries.values()}
         has_comments = cache(lambda guid: self._archive.has_comments(self._archive.entries[guid]))
         for url, reason in refused:
-            first = threads.get(without_paging(url)) if reason == FORBIDDEN_BY_ROBOTS and is_later_page(url) else None
-            if first and has_comments(first.guid):
+            first = threads.get(without_paging(url)) if reason == FORBIDDEN_BY_ROBOTS else None
+            if first and has_comments(first.guid) and (is_later_page(url) or self._is_next_page(url, first)):
                 self._frontier.settle(url, State.FORBIDDEN, HIDDEN_THREAD_PAGE)
-        for urls, stored in self._refused_among_their_like(refused):
+        by_site = [
+            url
+            for url, reason in refused
+            if reason not in (FORBIDDEN_BY_ROBOTS, HIDDEN_THREAD_PAGE)
+            and not self._archive.stored(self._archive.guid_for(url))
+        ]
+        blocked = [url for url in by_site if not _FOR_MEMBERS.search(url)]
+        if not _is_large_share(len(blocked), len(self._archive.entries)):
+            blocked = []
+        for urls, stored in self._refused_among_their_like(by_site):
             if any(has_comments(entry.guid) for entry in stored[:_SAMPLED_PAGES]):
-                for url in urls:
-                    self._frontier.settle(url, State.FAILED, REFUSED_LIKE_MANY)
+                blocked += urls
+        for url in set(blocked):
+            self._frontier.settle(url, State.FAILED, REFUSED_LIKE_MANY)
 
-    def _refused_among_their_like(self, refused: list[tuple[str, str]]) -> Iterator[tuple[list[str], list[Entry]]]:
+    def _is_next_page(self, url: str, first: Entry) -> bool:
+        """Some sites number their pages from 0."""
+        page = self._archive.read(first)
+        links = page.dom.select("a[href], link[rel~=next][href]") if page else []
+        onward = (link.attr("href") or "" for link in links if link.matches("[rel~=next]") or link.text.strip() == "2")
+        return page is not None and url in map(page.resolve, onward)
+
+    def _refused_among_their_like(self, refused: list[str]) -> Iterator[tuple[list[str], list[Entry]]]:
         urls, stored = defaultdict[str, list[str]](list), defaultdict[str, list[Entry]](list)
-        for url, reason in refused:
-            if reason not in (FORBIDDEN_BY_ROBOTS, HIDDEN_THREAD_PAGE) and not self._archive.stored(
-                self._archive.guid_for(url)
-            ):
-                urls[_shape(url)].append(url)
+        for url in refused:
+            urls[_shape(url)].append(url)
         for entry in self._archive.entries.values() if urls else ():
             stored[_shape(entry.url)].append(entry)
         for shape, alike in urls.items():
-            if len(alike) >= max(_FEWEST_TOGETHER, _SHARE_REFUSED * (len(alike) + len(stored[shape]))):
+            if _is_large_share(len(alike), len(stored[shape])):
                 yield alike, stored[shape]
+
+
+def _are_many(dead: int, among: float) -> bool:
+    share = dead / max(among, 1)
+    return (
+        dead >= _SURELY_TOGETHER or (dead >= _FEWEST_TOGETHER and share > _SHARE_TOGETHER) or (dead > 1 and share > 0.5)
+    )
+
+
+def _is_large_share(refused: int, stored: int) -> bool:
+    return refused >= max(_FEWEST_TOGETHER, _SHARE_REFUSED * (refused + stored))
 
 
 def _shape(url: str) -> str:

@@ -38,8 +38,8 @@ def date_text(element: Element) -> str:
         return stated if ":" in stated else f"{stated} {element.text}"
     if (title := element.attr("title")) and _YEAR.search(title):
         return title
-    inner = element.select_one("time[datetime]")
-    return date_text(inner) if inner and inner.attr("datetime") else element.text
+    inner = element.select_one("time[datetime]:not([datetime='']), [content*=':'][content*='-']")
+    return element.text if inner is None else date_text(inner)
 
 
 def is_site_wide(number: str) -> bool:

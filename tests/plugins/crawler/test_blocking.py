@@ -13,6 +13,8 @@ CHALLENGE = "<title>Just a moment...</title><noscript>Enable JavaScript and cook
         *(Answer(CHALLENGE, status) for status in (200, 403, 503)),
         Answer("", 202, {"x-amzn-waf-action": "challenge"}),
         Answer("Zugriff verweigert", 403),
+        Answer("<script>document.cookie = 'a=1'; location.reload()</script>"),
+        Answer("<h1>Please verify you are human</h1><div class=g-recaptcha></div>" + "<a href=#>Menu</a>" * 20),
     ],
     ids=lambda answer: f"{answer.status} {answer.body[:12]}",
 )
@@ -68,3 +70,24 @@ def test_later_pages_of_a_thread_that_robots_txt_forbids_make_it_partial(cli, si
     assert f"Not fetched: 1 page, such as {site.url}t?page=2" in said
     assert "The result is partial" in said
     assert "Partial result" in (cli.out / "report" / "index.html").read_text()
+
+
+def test_a_site_that_refuses_every_post_is_partial(cli, site):
+    site.articles(12)
+    site.pages, site.otherwise = {"/": site.pages["/"]}, Answer(status=403)
+    assert "Not fetched: 12 pages" in cli.crawl(site.url, code=3)
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("/index.php?topic=1.0", "/index.php?topic=1.15"),
+        ("/node/1", "/node/1?page=1"),
+        ("/thread-1.html", "/thread-1-page-2.html"),
+        ("/discussion/1/rye", "/discussion/1/rye/p2"),
+    ],
+)
+def test_each_platforms_later_pages_are_known(cli, site, first, later):
+    site.pages = {"/robots.txt": f"User-agent: *\nDisallow: {later}", "/": page(links=[first])}
+    site.pages[first] = page("Ann") + f'<a href="{later}">2</a>'
+    assert "The result is partial" in cli.crawl(site.url)

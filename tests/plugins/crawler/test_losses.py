@@ -1,5 +1,6 @@
 """A refresh never destroys a page."""
 
+import re
 import secrets
 import time
 import uuid
@@ -17,6 +18,7 @@ WALLS = {
     "parked": PARKED,
     "forbidden": Answer(status=403),
     "redirect": redirect("/"),
+    "another post": article(99),
     "elsewhere": redirect("http://parked.test/"),
 }
 
@@ -103,7 +105,9 @@ def test_a_list_of_the_latest_posts_may_change_wholly(cli, site):
 def test_tokens_and_clocks_add_nothing_to_the_history(cli, site):
     def served(visit):
         footer = (
-            f"<p>Now: {time.ctime(time.time() + len(site.visits) * 3e6)}<p>Request {uuid.uuid4()}<p>{len(site.visits)} views"
+            f"<p>Now: {time.ctime(time.time() + len(site.visits) * 3e6)}<p>Request {uuid.uuid4()}"
+            f"<p>{len(site.visits)} views<p>In total there are {len(site.visits)} users online :: 2 registered,"
+            " 0 hidden and 3 guests (based on users active over the past 5 minutes)"
             f'<p>Made in {time.monotonic()} s, {len(site.visits)} minutes ago<input value="{secrets.token_urlsafe()}">'
             f'<a href="/logout?token={secrets.token_hex()}">Out</a><script>now = {time.time()}</script>'
         )
@@ -134,3 +138,47 @@ def test_a_damaged_import_is_mended_by_importing_again_or_left_out(cli):
     file.write_text("<p>")
     cli("count", "techcrunch", "--out", cli.out, "--accept-losses")
     assert cli.counts() == {"Bob": 1}
+
+
+def test_a_wall_that_shows_the_first_comment_is_held(cli, site):
+    site.articles(3)
+    cli.crawl(site.url)
+    site.pages["/1"] = re.sub(r"<p>.*?</p>", "Log in to read", article(1, ["Ann"]), count=1)
+    cli.crawl(site.url, code=3)
+    assert cli.total() == 9
+
+
+def test_posts_that_all_turn_to_404_are_held_however_many_lists_stay(cli, site):
+    site.articles(4)
+    tags = {f"/tag/{number}": page(links=[f"/{number % 4}"]) for number in range(60)}
+    tags["/"] = page(links=list(tags))
+    site.pages |= tags
+    cli.crawl(site.url)
+    site.pages = tags
+    cli.crawl(site.url, code=3)
+    assert cli.total() == 12
+
+
+@pytest.mark.parametrize("after", ["<td>Flour 900 grams<td>2013<td>7", "<td>Flour 500 grams"])
+def test_figures_that_change_or_go_are_kept(cli, site, after):
+    site.pages["/"] = before = "<article><table><td>Flour 500 grams<td>2013<td>7</table></article>"
+    cli.crawl(site.url)
+    site.pages["/"] = f"<article><table>{after}</table></article>"
+    cli.crawl(site.url)
+    assert cli.history() == [before]
+
+
+def test_a_damaged_page_that_comes_back_as_an_error_is_reported(cli, site):
+    site.articles(3)
+    cli.crawl(site.url)
+    entry = next(entry for entry in cli.manifest() if entry["url"].endswith("/1"))
+    (cli.out / "pages" / f"{entry['guid']}.html").write_text("")
+    site.pages["/1"] = "Database error"
+    assert "damaged" in cli.crawl(site.url, code=3)
+
+
+def test_records_that_were_cut_short_fail_the_report(cli, site):
+    site.articles(3)
+    cli.crawl(site.url)
+    (cli.out / "records" / "comments.jsonl").write_text("")
+    assert "was written with 9 comments" in cli("report", site.url, "--out", cli.out, code=1)
