@@ -13,7 +13,7 @@ from .extraction.comment import Comment
 from .extraction.extractor import COMMENT_FINDER, Extractor, Finding
 from .messages.errors import Failure
 from .registry.catalog import Catalog
-from .registry.choice import choose_extractors
+from .registry.choice import choose_extractors, surveyed_on
 from .registry.lookup import find_site
 from .registry.offers import Provider
 from .results.results import Results
@@ -56,8 +56,9 @@ def _counted(extractor: AnyExtractor, pages: Iterable[AnyPage], site: str | Site
         own = extractor if isinstance(extractor, Extractor) else Extractor("test", extractor)
         catalog.extractors.add(own, Provider("the test", "", local=True))
         extractor = own.name
-    extractors, finder = choose_extractors(replace(settings, extract=[extractor]), catalog)
     given = [_page(page, f"https://example.com/{number}.html") for number, page in enumerate(pages, 1)]
+    settings = surveyed_on(replace(settings, extract=[extractor]), catalog, given)
+    extractors, finder = choose_extractors(settings, catalog)
     with count_pages(settings, extractors, finder, given) as results:
         for reason in (reason for section in results.summary.extractors for reason in section.failures):
             raise Failure(f"On {reason.examples[0]}, {reason.reason}")

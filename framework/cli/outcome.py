@@ -5,12 +5,13 @@ from pathlib import Path
 
 from ..messages.wording import counted
 from ..results.results import Results
-from ..results.summary import Section
+from ..results.summary import Audit, Section
 from ..storage.coverage import Coverage, Outcome, ReasonKind
 from .terminal import Terminal, one_line
 
 PARTIAL = 3
 _SHOWN_FAILURES = 5
+_SHOWN_DISAGREEMENTS = 3
 
 
 def exit_code(coverage: Coverage) -> int:
@@ -43,18 +44,28 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
     summary = results.summary
     if summary.crawled:
         tell_coverage(terminal, summary, summary.stored)
+    if summary.audit.shortfall:
+        terminal.show(one_line(summary.audit.shortfall, 500))
     for section in summary.extractors:
         top = [
             (f"{each.key}  ({each.group})" if each.group not in ("", each.key) else each.key, each.count)
             for each in section.leaders[:10]
         ]
         terminal.ranking(heading(section), top)
+        if section.audit and section.audit.threads:
+            _tell_audit(terminal, section.audit)
         for note in section.notes:
             terminal.show(
                 f"On {note.pages:,} of the pages, such as {one_line(note.example)}: {one_line(note.text, 500)}"
             )
         if not top and summary.crawled and not section.notes:
             terminal.show(section.advice)
+
+
+def _tell_audit(terminal: Terminal, audit: Audit) -> None:
+    terminal.show(audit.verdict)
+    for each in audit.examples[:_SHOWN_DISAGREEMENTS]:
+        terminal.show(f"  The site says {each.stated:,}, and {each.found:,} found: {one_line(each.url, 200)}")
 
 
 def heading(section: Section) -> str:

@@ -8,6 +8,8 @@ from pathlib import Path
 from ..counting.in_process import count_pages
 from ..messages.errors import Failure, UsageError
 from ..messages.wording import counted
+from ..registry.catalog import Catalog
+from ..registry.choice import choose_extractors, surveyed_on
 from ..registry.executors import Context
 from ..results.summary import Row, Section
 from ..running.pipeline import Pipeline
@@ -52,22 +54,25 @@ def sample(pipeline: Pipeline) -> list[Page]:
 
 def show(pages: list[Page], pipeline: Pipeline, terminal: Terminal) -> bool:
     """Show what `count` would give for each page alone, and for all together. True unless an extractor failed."""
-    succeeded = True
+    succeeded, catalog = True, pipeline.context.catalog
+    site = pipeline.surveyed(pipeline.site) if pipeline.archive.entries else pipeline.site
+    site = surveyed_on(site, catalog, pages)
     for page in pages:
         terminal.show(one_line(page.url, 300))
-        succeeded &= _show_counts([page], pipeline, terminal)
+        succeeded &= _show_counts([page], site, catalog, terminal)
     if len(pages) > 1:
         terminal.show(f"All {len(pages):,} pages together")
-        succeeded &= _show_counts(pages, pipeline, terminal)
+        succeeded &= _show_counts(pages, site, catalog, terminal)
     return succeeded
 
 
-def _show_counts(pages: list[Page], pipeline: Pipeline, terminal: Terminal) -> bool:
+def _show_counts(pages: list[Page], site: Site, catalog: Catalog, terminal: Terminal) -> bool:
     succeeded = True
-    for extractor in pipeline.extractors:
-        needed = [extractor, pipeline.finder] if extractor.reads == "comments" else [extractor]
+    extractors, finder = choose_extractors(site, catalog)
+    for extractor in extractors:
+        needed = [extractor, finder] if extractor.reads == "comments" else [extractor]
         try:
-            with count_pages(pipeline.site, needed, pipeline.finder, pages) as results:
+            with count_pages(site, needed, finder, pages) as results:
                 section = results.summary.extractors[0]
                 _show_section(section, results.rows(section.name), terminal)
             succeeded &= not section.failures
@@ -86,5 +91,7 @@ def _show_section(section: Section, rows: Iterator[Row], terminal: Terminal) -> 
         terminal.show(f"  {row.count:>5}  {one_line(row.key):<30}  {one_line(details)}".rstrip())
     if section.rows > _SHOWN_ROWS:
         terminal.show(f"         and {section.rows - _SHOWN_ROWS:,} more")
+    if section.audit and section.audit.shortfall:
+        terminal.show(f"         {section.audit.shortfall}")
     for text in (*(note.text for note in section.notes), *(reason.reason for reason in section.failures)):
         terminal.show(f"         {one_line(text, 500)}")

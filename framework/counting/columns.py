@@ -9,7 +9,8 @@ from ..messages.errors import Failure, UsageError, suggest
 from ..results.results import Results
 from ..results.summary import Section, Summary
 from ..storage.coverage import Coverage
-from ..web.dates import MONTHS, read_date
+from ..web.dates import read_date
+from ..web.languages import month_names
 from .table import Table
 
 _ROLES = ("key", "group", "date", "year", "month", "count", "-")
@@ -69,7 +70,7 @@ def _date(text: str) -> str:
     if found := _YEAR_OR_MONTH.fullmatch(text):
         if not found[2]:
             return found[1]
-        if (month := int(found[2]) if found[2].isdecimal() else MONTHS.get(found[2], 0)) in range(1, 13):
+        if (month := int(found[2]) if found[2].isdecimal() else month_names().get(found[2], 0)) in range(1, 13):
             return f"{found[1]}-{month:02}"
     date = read_date(text)
     if text and not date:

@@ -9,6 +9,7 @@ import msgspec
 from ..extraction.comment import Comment
 from ..settings.key_rules import KeyRules
 from ..streaming.sorting import LineSorter
+from .audit import Auditor
 from .copies import RENAMED, distinct_comments
 
 _encode = msgspec.json.Encoder().encode
@@ -18,8 +19,8 @@ _decode = msgspec.json.Decoder(Comment).decode
 class CommentFile:
     """The comments wait in `spool`, and only short lines that say where each lies are sorted."""
 
-    def __init__(self, rules: KeyRules, spool: IO[bytes], scratch: Path) -> None:
-        self._rules = rules
+    def __init__(self, rules: KeyRules, spool: IO[bytes], scratch: Path, auditor: Auditor) -> None:
+        self._rules, self._auditor = rules, auditor
         self._spool, self._size = spool, 0
         self._order = LineSorter(scratch)
         self._has_renamed = False
@@ -28,6 +29,7 @@ class CommentFile:
     def add(self, versions: list[bytes]) -> None:
         for record in distinct_comments(versions):
             comment = record.comment
+            self._auditor.add_comment(comment)
             if author := self._rules.tidy(comment.author):
                 comment.author = author
                 size = self._spool.write(_encode(comment))

@@ -12,6 +12,7 @@ from ..settings.site import Site
 from ..web.page import Page
 from ..web.text import digest
 from .attempts import Attempts
+from .audit import figure_line
 from .copies import comment_lines
 from .counter import HitCounter
 from .lines import Kind, record_line
@@ -49,6 +50,7 @@ class _Keeper:
             return []
         self.counter.add_notes(page.url, found.notes)
         lines = list(self._hit_lines(found.hits, page.url))
+        lines += map(figure_line, found.figures)
         for passage in found.passages:
             record = _encode(PassageRecord(passage, page.url))
             lines.append(record_line(self._name, Kind.PASSAGE, digest(passage.identity), page.url, record))

@@ -37,11 +37,12 @@ class Kind:
     NOTE = "note"
     NOTE_URL = "note-url"
     FAILED = "failed"
+    FIGURE = "figure"
 
 
 RECORD_KINDS = (Kind.COMMENT, Kind.HIT, Kind.PASSAGE)
 _SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.NOTE)
-_AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | {Kind.LAST: "StringValueMax"}
+_AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | dict.fromkeys((Kind.LAST, Kind.FIGURE), "StringValueMax")
 
 
 class Line(Struct, gc=False):

@@ -17,6 +17,7 @@ from ..settings.site import Site
 from ..storage.coverage import Coverage, Outcome
 from ..streaming.aggregate import aggregate
 from ..streaming.sorting import LineSorter
+from .audit import Auditor
 from .comment_file import CommentFile
 from .count_pass import map_records
 from .lines import RECORD_KINDS, Kind, not_ours, read_lines, read_text
@@ -36,7 +37,7 @@ def write_counts(
     ):
         tallies = {extractor.name: _Tally(site, extractor, scratch) for extractor in extractors}
         finder = tallies.get(COMMENT_FINDER)
-        comments = finder and CommentFile(finder.rules, spool, scratch)
+        comments = finder and CommentFile(finder.rules, spool, scratch, finder.auditor)
 
         def is_counted() -> bool:
             return any("records" in tally.read for tally in tallies.values())
@@ -70,7 +71,7 @@ def write_counts(
         sections = [tally.finish(pages, counts) for tally in tallies.values()]
         if finder and comments:
             comments.write(records / COMMENTS, finder.table.respelt)
-            finder.section.records = comments.count
+            finder.section.records, finder.section.audit = comments.count, finder.auditor.audit()
     return sections
 
 
@@ -83,6 +84,7 @@ class _Tally:
         self.table = Table(self.section, scratch, self.rules.fold)
         self.read = Counter[str]()
         self.records = 0
+        self.auditor = Auditor()
         self._reads = extractor.reads
         self._by_rule = Counter[str]()
         self._notes: dict[str, PageNote] = {}
@@ -106,6 +108,8 @@ class _Tally:
             self._notes.setdefault(fields[0], PageNote(fields[0])).pages += int(value)
         elif kind == Kind.NOTE_URL:
             self._notes.setdefault(fields[0], PageNote(fields[0])).example = read_text(value)
+        elif kind == Kind.FIGURE:
+            self.auditor.add_figure(value)
         elif kind == Kind.FAILED:
             self._failures.add(msgspec.json.encode((fields[0], read_text(value))))
         else:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from ..web.languages import any_word
 from ..web.page import Page
 from ..web.text import clean_text, digest
 
 CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
 _PASSING = re.compile(
-    r"(?i)\b(?:\d+|an?) ?\w+ ago\b|\b(?:vor|il y a|hace) \d+ \w+|\b(?:just now|today|yesterday)\b"
+    rf"(?i)\b(?:\d+|an?) ?\w+ {any_word('ago')}\b|\b{any_word('before')} \d+ \w+|\b{any_word('days')}\b"
     r"|\b\d+ (?:points?|likes?|votes?)\b|\b(?:posts|likes|thanks): ?[\d,.]+"
 )
 _LONGEST_PASSING_LINE = 100

@@ -1,6 +1,6 @@
 """What an extractor is, and what it yields."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -37,7 +37,19 @@ class Note(Struct):
     text: str
 
 
-Finding = Hit | Passage | Comment | Note
+class Figure(Struct, array_like=True, gc=False):
+    """A figure is the number of comments that a site itself states for a thread. The audit compares it with ours."""
+
+    thread: str  # its URL
+    count: int
+    shown: int = 0  # the comments that were found on the page that states it
+    others: int = 0  # pingbacks and the like, which it may include
+    counts_opener: bool = False  # true for "12 posts", and false for "11 replies"
+    is_listed: bool = False  # true where a list of threads states it, and not the thread's own page
+    cause: str = ""  # why comments would be missing, if any are
+
+
+Finding = Hit | Passage | Comment | Note | Figure
 
 
 class Extractor(Struct, frozen=True):
@@ -50,6 +62,11 @@ class Extractor(Struct, frozen=True):
 
     `split` gives the keys in a `Passage`, for a function that yields those.
 
+    `options` is a msgspec struct whose fields are the options, for a function that takes them as `**options`.
+
+    `survey` learns the site before it is counted. It takes a sample of the pages, the URLs of all, and the site's
+    options, and gives the options to count with. Those must be plain data, since they travel to every executor.
+
     `trusted` spares each hit the check of its fields. It is for code that a type checker holds to `Hit`'s types.
     """
 
@@ -61,3 +78,5 @@ class Extractor(Struct, frozen=True):
     trusted: bool = False
     reads: Literal["pages", "comments"] = "pages"
     split: Callable[..., Iterable[str]] | None = None
+    options: type[Struct] | None = None
+    survey: Callable[..., Mapping[str, object]] | None = None

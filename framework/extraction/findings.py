@@ -12,7 +12,7 @@ from ..messages.errors import Failure
 from ..web.page import Page
 from ..web.text import valid_text
 from .comment import Comment, complete_comments
-from .extractor import COMMENT_FINDER, Extractor, Hit, Note, Passage
+from .extractor import COMMENT_FINDER, Extractor, Figure, Hit, Note, Passage
 
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d)?)?", re.ASCII)
 _TIME = re.compile(r"(.*?)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?", re.ASCII | re.DOTALL)
@@ -25,6 +25,7 @@ class Findings(Struct):
     hits: list[Hit] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -38,6 +39,8 @@ def find(extractor: Extractor, given: Page | Comment) -> Findings:
             findings.hits.append(each)
         elif isinstance(each, Comment) and extractor.name == COMMENT_FINDER and isinstance(given, Page):
             findings.comments.append(each)
+        elif isinstance(each, Figure) and extractor.name == COMMENT_FINDER:
+            findings.figures.append(each)
         elif isinstance(each, Passage) and extractor.split and isinstance(given, Page):
             findings.passages.append(each)
         elif isinstance(each, Note):
@@ -48,6 +51,7 @@ def find(extractor: Extractor, given: Page | Comment) -> Findings:
         for hit in findings.hits:
             _check_hit(hit)
         findings.passages = list(map(_checked, findings.passages))
+        findings.figures = [msgspec.convert(msgspec.structs.astuple(each), Figure) for each in findings.figures]
         findings.comments = list(map(_checked_comment, findings.comments))
     if isinstance(given, Page):
         complete_comments(findings.comments, given)

@@ -1,13 +1,14 @@
 """Chooses the extractors to run on a site, and gives each the site's options for it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from ..counting.sampling import sample_of
 from ..extraction.extractor import COMMENT_FINDER, Extractor, Finding
 from ..extraction.rules import rule_extractor
 from ..messages.errors import SettingError, suggest
@@ -27,6 +28,20 @@ def choose_extractors(site: Site, catalog: Catalog) -> tuple[list[Extractor], Ex
     if COMMENT_FINDER in chosen or any(extractor.reads == "comments" for extractor in chosen.values()):
         chosen[COMMENT_FINDER] = finder
     return list(chosen.values()), finder
+
+
+def surveyed(site: Site, catalog: Catalog, read: Callable[[list[int]], Iterable[Page]], urls: Sequence[str]) -> Site:
+    """Give the site with what its extractors learn from a sample. `read` gives the pages at these places in `urls`."""
+    extractors, finder = choose_extractors(site, catalog)
+    surveys = {each.name: each.survey for each in (*extractors, finder) if each.survey}
+    pages = list(read(sample_of(urls))) if surveys else []
+    learnt = {name: msgspec.to_builtins(survey(pages, urls)) for name, survey in surveys.items()}
+    return replace(site, options=site.options | learnt)
+
+
+def surveyed_on(site: Site, catalog: Catalog, pages: Sequence[Page]) -> Site:
+    """Survey a few pages that are at hand."""
+    return surveyed(site, catalog, lambda places: [pages[place] for place in places], [page.url for page in pages])
 
 
 def is_known(name: str, site: Site, catalog: Catalog) -> bool:
@@ -52,11 +67,15 @@ def _extractor(name: str, site: Site, catalog: Catalog, where: str) -> Extractor
         return extractor
     stages = {"extract": extractor.extract, **({"split": extractor.split} if extractor.split else {})}
     types = {stage: _option_types(function) for stage, function in stages.items()}
+    if extractor.options:
+        types["extract"] = {each.name: each.type for each in msgspec.structs.fields(extractor.options)}
     checked = _checked_options(options, types["extract"] | types.get("split", {}), f"options.{extractor.name}")
-    bound = {
+    bound: dict[str, Any] = {
         stage: partial(function, **{key: value for key, value in checked.items() if key in types[stage]})
         for stage, function in stages.items()
     }
+    if extractor.survey:
+        bound["survey"] = partial(extractor.survey, **checked)
     return replace(extractor, **bound)
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from ..messages.wording import counted
 from ..storage.coverage import Coverage, Reason
 
 SUMMARY = "summary.json"
+_LARGE_SHARE = 0.05
 
 Timeline = dict[str, int | float]  # by YYYY-MM, or by YYYY where only the year is known
 
@@ -39,6 +41,36 @@ class PageNote(Struct):
     example: str = ""
 
 
+class Disagreement(Struct):
+    url: str
+    stated: int
+    found: int
+
+
+class Audit(Struct):
+    """The audit compares our counts with the figures that the site itself states."""
+
+    threads: int = 0  # that state a figure
+    agreeing: int = 0
+    stated: int = 0  # comments, in all
+    missing: int = 0
+    cause: str = ""  # the likely one, of most that are missing
+    examples: list[Disagreement] = field(default_factory=list)  # the largest first
+
+    @property
+    def verdict(self) -> str:
+        verb = "agrees" if self.threads == 1 else "agree"
+        return f"{self.agreeing:,} of {counted(self.threads, 'threads')} {verb} with the site's own figures."
+
+    @property
+    def shortfall(self) -> str:
+        """A sentence on what is missing, if that is enough to change a ranking."""
+        if self.missing <= max(1, _LARGE_SHARE * self.stated):
+            return ""
+        share = f"{self.missing:,} of the {self.stated:,} comments"
+        return f"{share} that the site states are missing. Likely cause: {self.cause}."
+
+
 class Section(Struct, kw_only=True):
     """A section is what is known of one extractor's counts as a whole."""
 
@@ -49,6 +81,7 @@ class Section(Struct, kw_only=True):
     rows: int = 0
     duplicates: int = 0
     records: int = 0  # the comments that it wrote to `records/`
+    audit: Audit | None = None
     rules: dict[str, int] = field(default_factory=dict)
     notes: list[PageNote] = field(default_factory=list)
     failures: list[Reason] = field(default_factory=list)
@@ -82,6 +115,7 @@ class Summary(Coverage, kw_only=True):
     forbidden: int = 0
     dead: int = 0
     skipped: int = 0
+    audit: Audit = field(default_factory=Audit)
     extractors: list[Section] = field(default_factory=list)
 
     def save(self, folder: Path) -> None:

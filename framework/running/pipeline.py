@@ -12,16 +12,18 @@ from ..counting.count_job import CountJob, CountRequest, comments_on
 from ..counting.tally import write_counts
 from ..messages.errors import Failure, SettingError, describe
 from ..messages.wording import counted
-from ..registry.choice import choose_extractors, is_known
+from ..registry.choice import choose_extractors, is_known, surveyed
 from ..registry.components import Workspace
 from ..registry.executors import Context
 from ..results.results import Results
-from ..results.summary import Section, Summary
+from ..results.summary import Audit, Section, Summary
 from ..settings.secrets import Secrets, without_tokens
 from ..settings.site import Site
 from ..storage.archive import Archive
 from ..storage.coverage import Coverage, Outcome
 from ..storage.manifest import Entry
+from ..storage.reading import read_pages
+from ..web.page import Page
 from .earlier_counts import EarlierCounts
 from .output import OutputFolder
 
@@ -97,11 +99,20 @@ class Pipeline:
                 f"{self._store.location} holds no pages. Run `crawl-and-count crawl SITE` or "
                 "`crawl-and-count import SITE PATH` first, with the same --out and --store."
             )
-        extractors, finder = self.extractors, self.finder
-        if names:
-            extractors, finder = choose_extractors(replace(self.site, extract=names), self.context.catalog)
+        site = self.surveyed(replace(self.site, extract=names) if names else self.site)
+        extractors, finder = choose_extractors(site, self.context.catalog)
         request = self._request([extractor.name for extractor in extractors])
-        return CountJob(self.site, extractors, finder, self._store, entries, request, self.archive.cache)
+        return CountJob(site, extractors, finder, self._store, entries, request, self.archive.cache)
+
+    def surveyed(self, site: Site) -> Site:
+        """Give the site with what is learnt from its stored pages."""
+        entries = list(self.archive.entries.values())
+
+        def read(places: list[int]) -> Iterable[Page]:
+            return read_pages(self._store, [entries[place] for place in places], self.archive.cache)
+
+        self.context.console.progress("Surveying the site")
+        return surveyed(site, self.context.catalog, read, [entry.url for entry in entries])
 
     def _request(self, names: list[str]) -> CountRequest:
         archive, places = self.archive, (self._reference, str(self.out.path.resolve()), self._store.location)
@@ -119,10 +130,9 @@ class Pipeline:
 
     def count(self, executor: str) -> Results:
         """Draft the chosen extractors' counts, and again those of earlier runs that are out of date."""
-        job = self.count_job()
-        if outdated := self._outdated(job.request):
-            job = self.count_job([*job.request.extractors, *outdated])
-        return self._run(job, executor)
+        names = [extractor.name for extractor in self.extractors]
+        outdated = self._outdated(self._request(names)) if self.archive.entries else []
+        return self._run(self.count_job([*names, *outdated]), executor)
 
     def _outdated(self, request: CountRequest) -> list[str]:
         others = [name for name in self._earlier.sections if name not in request.extractors]
@@ -169,6 +179,7 @@ class Pipeline:
             url=without_tokens(self.site.seeds[0]) if self.site.seeds else "",
             counted=Coverage.now(),
             stored=request.pages,
+            audit=next((section.audit for section in sections if section.audit), Audit()),
             extractors=sections,
         )
         summary.reasons = [*summary.reasons, *(reason for section in sections for reason in section.failures)]

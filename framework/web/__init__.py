@@ -1,27 +1,33 @@
 """URLs, dates, pages and response bodies."""
 
-from .dates import read_times
+from .dates import DateOrder, date_order, read_times, tells_time
 from .decompression import BadBody, decompress, too_large
+from .languages import any_word
 from .page import MAX_PAGE_BYTES
 from .paragraphs import NOT_TEXT, paragraphs, text_of
 from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
 from .text import digest
-from .urls import first_page_of, folder_of, is_later_page
+from .urls import first_page_of, folder_of, is_later_page, original_of
 
 __all__ = [
     "MAX_PAGE_BYTES",
     "NOT_TEXT",
     "SNIFFED_BYTES",
     "BadBody",
+    "DateOrder",
+    "any_word",
+    "date_order",
     "decompress",
     "digest",
     "first_page_of",
     "folder_of",
     "is_later_page",
     "looks_like_html",
+    "original_of",
     "paragraphs",
     "read_content_type",
     "read_times",
+    "tells_time",
     "text_of",
     "too_large",
 ]

@@ -4,45 +4,47 @@ import datetime
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
-_MONTH_NAMES = (
-    "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari января stycznia",
-    "february feb februar février févr fév febrero febbraio fevereiro fev februari февраля lutego",
-    "march mar märz mär mrz mars marzo março maart mrt марта marca",
-    "april apr avril avr abril abr aprile апреля kwietnia",
-    "may mai mayo maggio mag maio mei maj мая maja",
-    "june jun juni juin junio giugno giu junho июня czerwca",
-    "july jul juli juillet juil julio luglio lug julho июля lipca",
-    "august aug août agosto ago augustus augusti августа sierpnia",
-    "september sep sept septembre septiembre settembre set setembro сентября września",
-    "october oct oktober okt octobre octubre ottobre ott outubro out октября października",
-    "november nov novembre noviembre novembro ноября listopada",
-    "december dec dezember dez décembre déc diciembre dic dicembre dezembro декабря grudnia",
-)
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+from .languages import any_word, month_names, weekday_names
 
+DateOrder = Literal["day-first", "month-first"]
+
+_ORDERS: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
+_NAME = r"[^\W\d_][^\s\d.,:/()'׳-]{1,14}"  # some scripts write vowels with marks, which are no letters to `\w`
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?"
+_YEAR = r"(?P<year>\d{4})(?!\d)"
+_MONTH = rf"(?P<month>{_NAME})[.׳]?"
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
-_MONTH_FIRST = re.compile(r"\b([^\W\d]{3,12})\.?[ -](\d\d?)(?:st|nd|rd|th)?(?:, ?| |-)(\d{4})(?!\d)")
-_DAY_FIRST = re.compile(
-    r"(?<![\d:])(\d\d?)(?:st|nd|rd|th|er|\.)?[ -]?(?:de |of )?([^\W\d]{3,12})\.?,?[ -](?:de )?(\d{4})(?!\d)"
-)
+_WITH_MONTH_NAME = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\b{_MONTH}[ -]{_DAY}(?:, ?| |-)(?:[\d:]{{5,8}} (?:[a-z]{{1,5}} |[+-]\d{{4}} )?)?{_YEAR}",
+        rf"(?<![\d:]){_DAY}[ /-]?(?:de |of |d[’']|ב)?{_MONTH},?[ /-](?:del? )?{_YEAR}",
+        rf"(?<!\d){_YEAR}(?:[.,]| m\.)?[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
+    )
+]
 _NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})[a-z]*\W*$")
+_LAST_WORD = re.compile(r"([^\W\d]+)\W*$")
 _CLOCK = re.compile(
     r"""(?ix) (?<![\d:+]) (?P<hour>[01]?\d|2[0-3]) [:h] (?P<minute>[0-5]\d) (?:(?P<second>:[0-5]\d)(?:[.,]\d+)?)? (?!\d)
         (?: \s? (?P<half>[ap]) \.?\s?m\b\.? )?
         (?: \s? (?:UTC|GMT)? (?P<offset>[+-](?:0\d|1[0-4])) (?::?(?P<offset_minutes>[0-5]\d))? (?![\d:./-])
           | \s? (?P<utc>Z|UTC|GMT)\b (?![+-]) )?"""
 )
-_PASSING_TIME = re.compile(
-    rf"""(?ix) \b\d\d?:\d\d(?::[\d.]+)? (?:\s?[ap]m\b)? | \b(?:(?:\d+|an?)\ \w+,?\ )+ago\b
-      | \b(?:vor|il\ y\ a|hace)\ \d+\ \w+ | \b(?:{"|".join(_WEEKDAYS)})[a-z]*,?(?=\ \w*\ *\d)
-      | \b(?:\d\d?\w{{0,2}}\.?\ )?(?:{"|".join(MONTHS)})\.?\ +\d+(?:st|nd|rd|th)?\b"""
+_AGE = rf"\b(?:(?:\d+|an?) ?[^\W\d]+,? )+{any_word('ago')}\b|\b{any_word('before')} (?:\d+|eine[mr]|une?) \w+"
+_PASSING_TIME = re.compile(rf"(?i)\b\d\d?:\d\d(?::[\d.]+)?(?:\s?[ap]m\b)?|{_AGE}")
+_DAY_OF_MONTH = re.compile(
+    rf"(?i)\b(?:(?P<weekday>{_NAME}),? +)??(?:\d\d?\w{{0,2}}\.? )?(?P<month>{_NAME})\.? +\d+(?:st|nd|rd|th)?\b"
 )
+_ANY_TIME = re.compile(
+    rf"""(?ix) \b\d\d?[:h]\d\d(?!\d) | \b\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}(?!\d) | \d[ ]?[年년][ ]?\d\d?[ ]?[月월]
+      | \w[ ]{any_word("ago")}\b | \b{any_word("before")}[ ](?:\d|ein|un) | ^{any_word("days")}$ | ^\d\d?[ ]?[hdwy]$"""
+)
+_BESIDE_NUMBER = re.compile(rf"(?<=\d)(?:st|nd|rd|th|\.)? (?:de )?({_NAME})(?!\w)|\b({_NAME})\.? '?(?=\d)")
 _LONGEST_TEXT = 300
 _DIGITS = "0123456789"
+_ENGLISH = frozenset(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
 
 
 class _Unsure(NamedTuple):
@@ -57,31 +59,69 @@ def read_date(text: str) -> str | None:
     return read_dates([text])[0]
 
 
-def read_dates(texts: Sequence[str]) -> list[str | None]:
-    """Read the dates of one page. A 28/10/2011 among them settles how to read 04/06/2014."""
-    # What stands before the time of day is the same for many comments, so its reading is at hand.
-    readings = [_read(text.partition(":")[0].rstrip(_DIGITS) if ":" in text else text) or _read(text) for text in texts]
+def read_dates(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:
+    """Read the dates of one page. A 28/10/2011 among them settles how to read 04/06/2014, and else `order` does."""
+    readings = _readings(texts, language)
     if _Unsure not in map(type, readings):
         return cast("list[str | None]", readings)
-    unsure = [each for each in readings if isinstance(each, _Unsure)]
-    possible = [order for order in (0, 1) if all(each[order] for each in unsure)]
+    possible = _possible_orders(readings)
+    settled = possible[0] if len(possible) == 1 else order
 
-    def settled(reading: _Unsure) -> str | None:
-        if len(possible) == 1:
-            return reading[possible[0]]
-        return None if all(reading) else reading.day_first or reading.month_first
+    def chosen(reading: _Unsure) -> str | None:
+        if all(reading):
+            return reading[_ORDERS.index(settled)] if settled else None
+        return reading.day_first or reading.month_first
 
-    return [settled(each) if isinstance(each, _Unsure) else each for each in readings]
+    return [chosen(each) if isinstance(each, _Unsure) else each for each in readings]
 
 
-def read_times(texts: Sequence[str]) -> list[str | None]:
+def date_order(texts: Sequence[str], language: str = "") -> DateOrder | None:
+    """Give the order of day and month that fits all these dates, if only one does."""
+    possible = _possible_orders(_readings(texts, language))
+    return possible[0] if len(possible) == 1 else None
+
+
+def _readings(texts: Sequence[str], language: str) -> list[str | _Unsure | None]:
+    # What stands before the time of day is the same for many comments, so its reading is at hand.
+    return [
+        (":" in text and _read(text.partition(":")[0].rstrip(_DIGITS), language)) or _read(text, language)
+        for text in texts
+    ]
+
+
+def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:
+    unsure = [each for each in readings if isinstance(each, _Unsure) and any(each)]
+    return [order for place, order in enumerate(_ORDERS) if all(each[place] for each in unsure)]
+
+
+def read_times(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:
     """Read the dates of one page with their times of day, in ISO 8601. A zone is given only where the text has one."""
-    return [date and date + _clock_in(text) for date, text in zip(read_dates(texts), texts, strict=True)]
+    dates = read_dates(texts, order, language)
+    return [date and date + _clock_in(text) for date, text in zip(dates, texts, strict=True)]
+
+
+def tells_time(text: str) -> bool:
+    """Tell whether a short text has a date, a time of day or an age in it, even one that cannot be read exactly."""
+    if _ANY_TIME.search(text):
+        return True
+    if not any(map(str.isdigit, text)):
+        return False
+    # Without a year, another language's short name of a month is more likely a word.
+    words = (after or before for after, before in _BESIDE_NUMBER.findall(text.lower()))
+    return bool(_read(text, "")) or any(word in month_names() and (len(word) > 3 or word in _ENGLISH) for word in words)
 
 
 def without_times(text: str) -> str:
     """Give a text without the dates, times of day and ages in it, which a page may print anew on each request."""
-    return _PASSING_TIME.sub(" ", text) if any(map(str.isdigit, text)) or " ago" in text else text
+
+    def unless_date(found: re.Match[str]) -> str:
+        if found["month"].lower() not in month_names():
+            return found[0]
+        return " " if (found["weekday"] or "").lower() in weekday_names() else f"{found['weekday'] or ''} "
+
+    if not (any(map(str.isdigit, text)) or " ago" in text):
+        return text
+    return _DAY_OF_MONTH.sub(unless_date, _PASSING_TIME.sub(" ", text))
 
 
 def _clock_in(text: str) -> str:
@@ -102,26 +142,24 @@ def _read_clock(text: str) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _read(text: str) -> str | _Unsure | None:
-    text = " ".join(text.split())[:_LONGEST_TEXT].lower()
+def _read(text: str, language: str) -> str | _Unsure | None:
+    text = " ".join(text.split())[:_LONGEST_TEXT].replace("İ", "i").lower()
     if found := _YEAR_FIRST.search(text):
         return _iso(found[1], found[2], found[3])
-    if (found := _MONTH_FIRST.search(text)) and found[1] in MONTHS:
-        return _iso(found[3], MONTHS[found[1]], found[2])
-    if (found := _DAY_FIRST.search(text)) and found[2] in MONTHS:
-        return _iso(found[3], MONTHS[found[2]], found[1])
+    months = month_names(language)
+    named = [found for pattern in _WITH_MONTH_NAME for found in pattern.finditer(text) if found["month"] in months]
+    if named:
+        found = min(named, key=lambda found: found.end())
+        return _iso(found["year"], months[found["month"]], found["day"])
     if not (found := _NUMERIC.search(text)):
         return None
     both = _Unsure(_iso(found[4], found[3], found[1]), _iso(found[4], found[1], found[3]))
-    weekday = _WEEKDAY.search(text, 0, found.start())
-    if weekday and len(fitting := [day for day in both if day and _weekday_of(day) == weekday[1]]) == 1:
+    before = _LAST_WORD.search(text, 0, found.start())
+    weekday = weekday_names(language).get(before[1]) if before else None
+    if len(fitting := [day for day in both if day and datetime.date.fromisoformat(day).weekday() == weekday]) == 1:
         both = _Unsure(*(day if day in fitting else None for day in both))
     # With dots, the day comes first everywhere.
     return both.day_first if both.day_first == both.month_first or (found[2] == "." and both.day_first) else both
-
-
-def _weekday_of(day: str) -> str:
-    return _WEEKDAYS[datetime.date.fromisoformat(day).weekday()]
 
 
 def _iso(year: str, month: str | int, day: str) -> str | None:

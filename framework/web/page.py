@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import webencodings
 
 from .text import clean_text
-from .urls import first_page_of, normalise_url, origin_of, resolve_url, without_paging
+from .urls import first_page_of, normalise_url, origin_of, original_of, resolve_url, without_paging
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
@@ -22,7 +22,6 @@ MAX_PAGE_BYTES = 20 * 2**20
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
 _PRINT_VIEW = re.compile(r"(?i)\W*\b(?:print(?:able)? (?:view|version)|druckansicht)\b[)\]]?")
-_PRINT_URL = re.compile(r"(?i)[/?&;=](?:print(?:able|thread|page|view)?|amp)(?:[/.?&;=]|$)")
 _SITE_NAME = (
     ":is(#header, #masthead, [role=banner]) *, :is(#logo, .logo, .site-branding, .site-header) *, "
     "#logo, .site-title, .site-name, #site-title, #site-name, :has(> a[rel~=home]), :has(> a[href='/'])"
@@ -139,7 +138,7 @@ class Page:
         """Whether this is a copy made for printing or for phones, which often shows less than the original."""
         root, title = self.dom.root, self._head.select_one("title")
         is_amp = root is not None and (root.attr("amp") is not None or root.attr("⚡") is not None)
-        return is_amp or bool(_PRINT_URL.search(self.url) or (title and _PRINT_VIEW.search(title.text)))
+        return is_amp or bool(original_of(self.url) or (title and _PRINT_VIEW.search(title.text)))
 
     @cached_property
     def _head(self) -> Node:

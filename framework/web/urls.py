@@ -26,6 +26,12 @@ _PAGING = re.compile(
 # SMF's `topic=12.15` and Vanilla's `/discussion/12/title/p2` are paging only in those places.
 _PAGING_OF_TOPIC = re.compile(r"([?;&/]topic[=,]\d+)\.(?:\d+|msg\d+|new)|(/discussion/\d+/[^/]+)/p\d+$")
 _LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=|/p(?=\d+$))(?!0*[01]\b)\d|(?:start=|offset=|topic[=,]\d+\.)0*[1-9]")
+_SECOND_VIEW = re.compile(
+    r"""(?ix) [?&;-](?:view[=-]print\w*|action[=-]print(?:page|view)?|print(?:able)?[=-](?:1|yes|true)|wap2?|amp(?:=1)?)
+              (?=$|[&;]|\.html?$)
+      | /(?:amp|print)(?=/?$|/index\.html$) | \.amp(?=\.html$|$) | printthread | printview\.php
+      | /(?:archive|lofiversion)/index\.php(?=[?/](?:t|thread)-?\d)"""
+)
 _USERINFO = re.compile(r"^(\w+://)[^/]*@")
 
 
@@ -98,6 +104,12 @@ def first_page_of(url: str) -> str:
     """Give a URL without its paging, sorting and choice of view."""
     url = _PAGING_OF_TOPIC.sub(lambda paged: f"{paged[1]}.0" if paged[1] else paged[2], url)
     return _PAGING.sub("", url).rstrip("?&")
+
+
+def original_of(url: str) -> str | None:
+    """Give a URL without what asks for a print view, an archive mode or an AMP copy, or None if nothing does."""
+    original = _SECOND_VIEW.sub("", url)
+    return None if original == url else original
 
 
 def is_later_page(url: str) -> bool:

@@ -1,26 +1,35 @@
-"""Finds a page's comments: by a known platform's rule, or else by the general detector."""
+"""Finds a page's comments: by the site's own templates, by a known platform's rule, or else by the general detector."""
 
-from crawl_and_count import Comment, Note, Page
-from crawl_and_count.extraction import complete_comments
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from crawl_and_count import Comment, Note, Page, clean_text
+from crawl_and_count.extraction import Figure, complete_comments
 
 from .embeds import embedded_service
+from .figures import figures_on
 from .found import Found
-from .platforms import read_opener, read_platforms
+from .nesting import within_nesting_limit
+from .platforms import read_opener, read_templates, templates_for
+from .profile import Profile
 from .replies import link_replies
+from .second_views import is_second_view
 
 
-def find_comments(page: Page, *, platforms: bool = True, general: bool = True) -> list[Comment | Note]:
-    found, is_sure = read_platforms(page) if platforms else ([], False)
-    notes: list[Note] = []
-    if general and not is_sure:
-        from .general import detect_comments  # compiles many patterns, and most sites need none of them
-
-        detected, notes = detect_comments(page)
-        found = found if len(found) >= len(detected) else detected
-    if platforms and (opener := read_opener(page)):
-        found = _with_opener(opener, found)
-    if not found and (service := embedded_service(page)):
-        return [
+def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure]:
+    profile = Profile(**options)
+    page = within_nesting_limit(page)
+    found, notes = _read(page, profile)
+    if profile.skip_second_views and is_second_view(page) and page.url not in profile.only_copies:
+        # Where the posts have their ids, they are known for copies anyway.
+        found = [each for each in found if each.comment.id and each.comment.rule in profile.rules]
+        if not found:
+            return []
+    service = None if found else embedded_service(page)
+    if service:
+        notes = [
             Note(
                 f"Comments are loaded by a script ({service}), so they are not in the pages and cannot be counted. "
                 f"Export them from {service}, or save the pages from a browser and import those."
@@ -28,9 +37,33 @@ def find_comments(page: Page, *, platforms: bool = True, general: bool = True) -
         ]
     comments = [each.comment for each in found]
     if comments:
+        if profile.title and (heading := page.dom.select_one(profile.title)):
+            title = clean_text(heading.text)
+            for comment in comments:
+                comment.title = title
         complete_comments(comments, page)
         link_replies(page, found)
-    return [*comments, *notes]
+    return [*comments, *notes, *figures_on(page, profile.figures, found, service)]
+
+
+def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) -> dict[str, Any]:
+    from .survey import survey
+
+    learnt: dict[str, Any] = msgspec.to_builtins(survey(pages, urls, Profile(**options)))
+    return learnt
+
+
+def _read(page: Page, profile: Profile) -> tuple[list[Found], list[Note]]:
+    found, is_sure = read_templates(page, templates_for(profile), profile)
+    notes: list[Note] = []
+    if profile.general and not is_sure:
+        from .general import detect_comments  # compiles many patterns, and many sites need none of them
+
+        detected, notes = detect_comments(page, profile)
+        found = found if len(found) >= len(detected) else detected
+    if profile.platforms and (opener := read_opener(page, profile)):
+        found = _with_opener(opener, found)
+    return found, notes
 
 
 def _with_opener(opener: Found, found: list[Found]) -> list[Found]:

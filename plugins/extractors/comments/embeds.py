@@ -19,6 +19,7 @@ _SERVICES = {
     "OpenWeb": "[data-spotim-module]",
     "Coral": "#coral_thread",
     "Discourse": "#discourse-comments",
+    "Ghost": "script[data-ghost-comments], #ghost-comments-root",
     "Viafoura": "vf-conversations",
 }
 _INLINE_LOADERS = {"Disqus": b".disqus.com/embed.js", "Giscus": b"giscus.app/client.js"}

@@ -24,6 +24,17 @@ class Found(Struct):
     parts: Sequence[Element]  # one element, unless the markup puts none around a comment
     number: str = ""  # the site's own, by which its links name the comment
     depth: int | None = None  # where the markup states it
+    when: str = ""  # its date, as written
+    places: Places | None = None
+
+
+class Places(Struct):
+    """Where the general detector read a comment's fields. The survey makes selectors of them."""
+
+    author: Element | None
+    date: Element | None
+    text: Element | None
+    id: Element | None
 
 
 def elements(nodes: Iterable[Node]) -> Iterator[Element]:
@@ -32,11 +43,18 @@ def elements(nodes: Iterable[Node]) -> Iterator[Element]:
     return (node for node in nodes if isinstance(node, Element))
 
 
+def own_texts(element: Element) -> Iterator[str]:
+    """The texts that stand in the element itself, and in none of its children."""
+    from turbohtml import Text
+
+    return (node.data for node in element if type(node) is Text)
+
+
 def date_text(element: Element) -> str:
     """The most exact statement of a time that the element makes."""
     if stated := element.attr("datetime") or element.attr("content"):
         return stated if ":" in stated else f"{stated} {element.text}"
-    if (title := element.attr("title")) and _YEAR.search(title):
+    if (title := element.attr("title") or element.attr("data-tippy-content")) and _YEAR.search(title):
         return title
     inner = element.select_one("time[datetime]:not([datetime='']), [content*=':'][content*='-']")
     return element.text if inner is None else date_text(inner)

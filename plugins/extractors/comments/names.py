@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from crawl_and_count.web import text_of
+from crawl_and_count.web import any_word, tells_time, text_of
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -18,27 +18,24 @@ _BESIDE_THE_NAME = (
     "[class*=avatar], [class*=date], [class*=-time], [class*=badge], [class*=label], [class*=meta], "
     "[class*=edit], [class*=reply], [class*=post-author], [class*=permalink], a[href*='#comment']"
 )
-VERBS = (
-    "says|said|wrote|writes|commented|replied|responded|sagt|sagte|schreibt|schrieb|meint|hat gesagt|dijo|dice"
-    "|escribió|a dit|a écrit|dit|ha detto|ha scritto|disse|diz|zegt|zei|schreef|skriver|pisze|napisał|говорит|пишет"
-)
+VERBS = any_word("says")
 _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name]"
-_SPEAKS = re.compile(rf"(?i)\s(?:{VERBS})\s?(?::|\.\.\.|…)|\((?:not|nicht|non?) \w+\)")
-_PLACE_IN_THREAD = re.compile(r"^(?:#\d+[.:]?|[-–—]) ")  # or a signature's dash
+_SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
+_PLACE_IN_THREAD = re.compile(r"^(?:#\d+[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
-    r"^\[?(?:(?i:Submitted|Posted|Written|Comment|Reply|Beitrag|Gespeichert|Verfasst|Bewertung|Geschrieben|Kommentar|Soumis|Posté|Enviado|Inviato)"
-    r" (?:[bB]y|from|von|par|por|da)\b ?:?|(?:by|[pP]ar|From:|By:|Author:|Name:|By(?= .*\d))(?= ))\s?"
+    rf"^\[?(?:{any_word('posted')} (?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
+    r"|(?:by|[pP]ar|By(?= .*\d))(?= ))\s?"
 )
 _AFTER = re.compile(
-    rf"""(?x) (?: \s(?i:{VERBS.replace(" ", "[ ]")}) \s?(?::|\.\.\.|…)
+    rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…)
                 | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
-                | \s(?:(?:from|aus)\s.{{1,40}}\s)?(?:wrote\son|schrieb\sam)\b
-                | ,\s[^\W\d]{{3,9}}\.?\s\d\d?(?:st|nd|rd|th)?,?\s\d{{4}}\b
-                | \s?\((?:not[ ]verified|nicht[ ]überprüft|non[ ]vérifié|no[ ]verificado|guest|visitor)\)
-                | \s(?:on|am|le|el|at|[-–—|·•»@])\s (?:\w+\.?,?\s){{0,2}} (?:\d\d?\w{{0,2}}[,./\s-].*\d\d|\d{{4}}-)
-                | \s\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b
+                | \s(?:(?:from|aus)\s.{{1,40}}\s)?{VERBS}\s{any_word("on")}\b
+                | \s?\({any_word("guest")}\)
               ) .* | \s?[:|·•»,]$ | \s(?:on|am|vom)$"""
 )
+# A date may follow each of these.
+_JOINT = re.compile(rf"\s(?:{any_word('on')}|[-–—|·•»@])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\(")
+_STARTS_WITH_DATE = re.compile(r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ ]|\d\d? \w+ \w+\W*$)")
 
 
 def name_in(element: Element) -> str:
@@ -54,5 +51,10 @@ def name_in(element: Element) -> str:
 @lru_cache(maxsize=20_000)
 def bare_name(text: str) -> str:
     text = " ".join(text.split())
-    name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:_LONGEST_BYLINE]))).strip()
-    return text if len(name) > _LONGEST_NAME else name
+    name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:_LONGEST_BYLINE])))
+    for joint in _JOINT.finditer(name):
+        rest = name[joint.end() :]
+        if _STARTS_WITH_DATE.match(rest) and tells_time(rest):
+            name = _AFTER.sub("", name[: joint.start()])
+            break
+    return text if len(name) > _LONGEST_NAME else name.strip()

@@ -43,6 +43,8 @@ _MORE_THAN_PARAGRAPHS = (
     "blockquote, pre, ul, ol, dl, table, h1, h2, h3, h4, h5, h6, form, p[class], p > :is([class], cite, time, script)"
 )
 _SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*", re.DOTALL)
+_QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n")
+_MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
 _GAPS = re.compile(r"[ \t]*\n(?:[ \t]*\n)+")
 
 
@@ -51,7 +53,7 @@ def words_in(body: Element) -> str:
     if body.tag == "blockquote" or body.select_one(_MAY_NOT_BE_OWN):
         body = copy(body).remove(_NOT_OWN)
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
-    return _tidy(body.to_text())
+    return _SIGNATURE.sub("", text).rstrip() if "\n_____" in (text := _tidy(body.to_text())) else text
 
 
 def words_among(parts: Sequence[Element], unwanted: Container[Node | None], replies: Container[Node], also: str) -> str:
@@ -87,6 +89,10 @@ def plain_paragraphs(item: Element) -> str:
     if item.select_one(_MORE_THAN_PARAGRAPHS):
         return ""
     return _tidy("\n\n".join([paragraph.to_text() for paragraph in item.iter_elements("p")]))
+
+
+def without_quoted_mail(text: str) -> str:
+    return _tidy(_QUOTED_MAIL.sub("", _MAIL_TAIL.sub("", f"\n{text}\n")))
 
 
 def lines_of(texts: Iterable[str]) -> str:

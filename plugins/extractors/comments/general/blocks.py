@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..found import date_text, elements
+from ..found import Places, date_text, elements
 from ..own_words import lines_of, words_in
 from . import clues
 from .outline import Box, Outline
@@ -20,7 +20,8 @@ _TEXTS_PER_BLOCK = 200
 _SIBLINGS_PER_BLOCK = 3
 _PARAGRAPHS = ("p", "pre", "ul", "ol")
 _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
-_ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
+ID_ATTRIBUTES = ("id", "data-comment-id", "data-post-id", "data-id", "name")
+ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
 _OF_A_PERSON = re.compile("(?i)user|prof|av")
 
 
@@ -36,6 +37,8 @@ class Block:
         """Its own texts stop at `end`, where its replies begin."""
         self.parts = parts
         self._outline, self._end = outline, end
+        self._bylines: dict[Slot, Element] = {}
+        self._body: Element | None = None
         self._texts = outline.texts[parts[0].start : min(end, parts[0].start + _TEXTS_PER_BLOCK)]
 
     @cached_property
@@ -54,13 +57,17 @@ class Block:
         )
 
     @cached_property
-    def when(self) -> str:
+    def _dated(self) -> tuple[str, Element | None]:
         before = ""
         for reading, box in self._texts:
-            if (reading.is_when or box.tag == "time") and not clues.NOT_POSTING_DATE.search(before + reading.text[:20]):
-                return date_text(box.element) if len(box.element) == 1 else reading.text
+            if (reading.is_when or box.tag == "time") and not clues.is_other_date(before, reading.text[:120]):
+                return date_text(box.element) if len(box.element) == 1 else reading.text, box.element
             before = reading.text[:20] if reading.text.endswith((":", "ed", "since", "seit")) else ""
-        return ""
+        return "", None
+
+    @property
+    def when(self) -> str:
+        return self._dated[0]
 
     @cached_property
     def names(self) -> dict[Slot, str]:
@@ -70,9 +77,14 @@ class Block:
             if reading.name:
                 for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
-                    if slot.strength >= 2 or any(map(str.isalpha, reading.name)):
-                        names.setdefault(slot, reading.name)
+                    if slot not in names and (slot.strength >= 2 or any(map(str.isalpha, reading.name))):
+                        names[slot], self._bylines[slot] = reading.name, box.element
         return names
+
+    def places(self, slots: list[Slot]) -> Places:
+        """To be asked for after `words`."""
+        byline = next((self._bylines[slot] for slot in slots if slot in self.names), None)
+        return Places(byline, self._dated[1], self._body, self._identified[1])
 
     def name(self, slots: list[Slot]) -> str:
         return next((self.names[slot] for slot in slots if slot in self.names), "")
@@ -100,7 +112,7 @@ class Block:
                 for reading, box in self._texts
                 if (box is said or box.parent is said) and not _is_byline(reading, box, author) and not reading.is_label
             )
-        paragraphs = [body]
+        paragraphs, self._body = [body], None if body.tag == "p" else body.element
         if body.tag == "p":  # its neighbours of the same kind go on with it
             boxes = dict.fromkeys(near for _, box in self._texts for near in box.chain(4) if near.parent is body.parent)
             paragraphs = [
@@ -119,13 +131,17 @@ class Block:
             or bool(len(after) < 60 and clues.SPEAKS.match(after))
         )
 
+    @cached_property
+    def _identified(self) -> tuple[str | None, Element | None]:
+        for element in _id_holders(self.parts[0].element):
+            for attribute in ID_ATTRIBUTES:
+                if (value := element.attr(attribute)) and ID.fullmatch(value):
+                    return value, element
+        return None, None
+
     @property
     def id(self) -> str | None:
-        for element in _id_holders(self.parts[0].element):
-            for attribute in ("id", "data-comment-id", "data-post-id", "data-id", "name"):
-                if (value := element.attr(attribute)) and _ID.fullmatch(value):
-                    return value
-        return None
+        return self._identified[0]
 
     @property
     def is_timed(self) -> bool:

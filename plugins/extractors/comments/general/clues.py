@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from crawl_and_count.web import any_word, tells_time
+
 from ..names import VERBS, bare_name
 
 if TYPE_CHECKING:
@@ -39,37 +41,37 @@ FURNITURE = (
     "nav, [role=navigation], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, .pingbacks, "
     "#trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
+# The microformat that blogs give their articles. Some forums give it to posts, which have no title of their own.
+ARTICLES = (
+    ":is(.hentry, .type-post):has(:is(h1, h2, h3) > a[rel~=bookmark], .entry-title)"
+    ":not([class*=comment]:not(.type-post), :has([id^=comment], .comment, .comments, .commentlist))"
+)
 QUOTES = "blockquote blockquote, blockquote:has(cite), .quote, .bbcode_quote, .quotecontent, .quotetitle"
 
 _PROFILE_LINK = re.compile(
     r"(?i)(?:^|[/=_-])(?:users?|members?|memberlist|profiles?|profil|people|author|u|mitglied|benutzer|membre"
     r"|showuser|userinfo|viewprofile)(?:[/?.=&;_-]|$)|/[@~]\w|[?&](?:user|uid|user_?id|username)="
 )
-INTRODUCES = re.compile(r"(?i)(?:^|\s)(?:by|par|von|por|from:|name:|author:)$")
-SPEAKS = re.compile(rf"(?i)\b(?:{VERBS})\b")
-_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pvb]r|ma[iyg]|ju[nil]|au?g|aoû|sep|o[ck]t|nov|d[eéi][cz]|ene)[^\W\d]{0,7}\.?"
-_WHEN = re.compile(
-    rf"""(?ix) \b\d\d?[:h]\d\d(?!\d) | \b\d{{1,4}}[-/.年]\d\d?[-/.月]\d{{1,4}}(?!\d)
-      | \b{_MONTH}[ ]'?\d | \b\d\d?(?:st|nd|rd|th|\.)?[ ](?:de[ ])?{_MONTH}(?!\w)
-      | \w[ ]ago\b | \b(?:vor|il[ ]y[ ]a|hace)[ ](?:\d|ein|un)
-      | ^(?:yesterday|today|gestern|heute|hier|ayer)$ | ^\d\d?[ ]?[hdwy]$"""
-)
-TIMED = re.compile(r"(?i)\d[:h]\d\d|\b(?:ago|vor|hace|il y a)\b")
-NOT_POSTING_DATE = re.compile(r"(?i)join|regist|since|member|seit|inscri|edit|last|updated")
+INTRODUCES = re.compile(rf"(?:^|\s)(?:{any_word('by')}|{any_word('from')} ?[:：])$")
+SPEAKS = re.compile(rf"\b{VERBS}\b")
+TIMED = re.compile(rf"\d[:h]\d\d|\b{any_word('ago', 'before')}\b")
+_OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 COMMENTS_HEADING = re.compile(
-    r"(?i)\b(?:[ck]omm?ent(?:s|ar\w*|aires?|i)|responses|replies|reacties|thoughts on|discussion|antworten|guestbook"
-    r"|gästebuch)\b"
-    r"|комментари|コメント|评论"
+    rf"\b(?!(?i:comment|reply|response|answers?|thoughts?(?! on)|gedanken)\b)"
+    rf"{any_word('comments', 'heading')}\b|コメント|评论"
 )
 _LABELS = re.compile(
-    r"""(?ix) (?: re(?:ply|port)(?:[ ]\w+)? | quote | edit | delete | share | likes? | perma[ ]?link | link | profile
-      | view[ ].* | send[ ].* | posts? | posted(?:[ ]\w+)? | joined | location | top | by | on | at | in | op | follow
-      | from | name | date | subject | e-?mail | website | homepage
-      | offline | online | author | (?:\w+[ ])?member | moderator | (?:read|continue)[ ]\w+ | comments? | log[ ]?in.*
-      | antworten | anmelden | zitieren | von | am | répondre | par | le | responder | re:.* | \d+[ ]\w+
-      | https?:.* | VERBS | \#\d+ | level[ ]\d+ | fotos? | photos? | bild |
-    ) \W*""".replace("VERBS", VERBS.replace(" ", "[ ]"))
+    rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts")}
+      | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | perma[ ]link
+      | log[ ]?in.* | re:.* | \d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
+    ) \W*"""
 )
+
+
+def is_other_date(before: str, text: str) -> bool:
+    """Whether a date is when someone joined or edited. A name such as "Last Man" may stand before it."""
+    name = read_short_text(text).name
+    return bool(_OTHER_DATE.search(f"{before} {'' if f'{name} - ' in text else text[:20]}"))
 
 
 def labels(element: Element) -> str:
@@ -114,6 +116,6 @@ def read_short_text(raw: str) -> Reading:
         and len(name) <= 50
         and name.count(" ") < 6
         and not _LABELS.fullmatch(name)
-        and not _WHEN.search(name)
+        and not tells_time(name)
     )
-    return Reading(text, bool(_WHEN.search(text)), bool(_LABELS.fullmatch(text)), name if is_name else "")
+    return Reading(text, tells_time(text), bool(_LABELS.fullmatch(text)), name if is_name else "")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 BEST_LIKENESS = 1.5
+SIGNS_NEEDED = 5  # of a forum, on a page that is judged alone
 _SAMPLE = 12
 _REPLY_PREFIX = re.compile(r"(?i)^\W*(?:re|aw) ?:\s*")
 
@@ -38,13 +39,13 @@ class Sample:
         return sum(map(bool, tests)) / len(self.blocks)
 
 
-def judge(outline: Outline, run: list[Box]) -> tuple[float, list[Slot]]:
+def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) -> tuple[float, list[Slot]]:
     """The likeness, which is 0 for no comments at all, and where the authors' names are."""
     sample = Sample(outline, run)
     if sample.share(block.prose for block in sample.blocks) < 0.6 or _points_elsewhere(sample):
         return 0, []
     slots = author_slots(sample.blocks)
-    return _Signs(sample, slots).likeness() if slots else 0, slots
+    return _Signs(sample, slots, signs_needed).likeness() if slots else 0, slots
 
 
 def _points_elsewhere(sample: Sample) -> bool:
@@ -60,7 +61,8 @@ def _points_elsewhere(sample: Sample) -> bool:
 class _Signs:
     """Each number is a share of the sample's blocks."""
 
-    def __init__(self, sample: Sample, slots: list[Slot]) -> None:
+    def __init__(self, sample: Sample, slots: list[Slot], signs_needed: int) -> None:
+        self.signs_needed = signs_needed
         self.sample, self.run, self.blocks = sample, sample.run, sample.blocks
         self.slot, self.strength = slots[0], slots[0].strength
         self.names = [block.name(slots) for block in self.blocks]
@@ -98,7 +100,7 @@ class _Signs:
             return False
         is_labelled = self.is_marked and self.strength >= 2
         is_plain = self.wordy > 0 and box.end - box.start <= 12 and not block.heading(box, name)
-        is_clear = is_labelled or (is_plain and not name.endswith(("?", "!")))
+        is_clear = is_labelled or (is_plain and not name.endswith(("?", "!")) and len(block.when) < 60)
         is_comment = self.dated > 0 or (is_labelled and (self.is_numbered or self.strength == 3))
         return is_clear and is_comment and _in_comments(box.element)
 
@@ -136,7 +138,7 @@ class _Signs:
             len(self.run) > 2,
             self.strength == 3 and len(self.run) > 4,
         )
-        return sum(signs) >= 5
+        return sum(signs) >= self.signs_needed
 
 
 def is_comments_section(element: Element) -> bool:

@@ -73,12 +73,13 @@ class Box(Struct, eq=False):  # with gc=False, freeing a long row of siblings wo
 
 
 class Outline:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, not_comments: list[str]) -> None:
         self.page = page
         self.texts: list[tuple[clues.Reading, Box]] = []
         self.boxes: list[Box] = []
         if body := page.dom.find("body"):
-            self._read(body, set(body.select(f"{NOT_TEXT}, {clues.QUOTES}, {clues.FURNITURE}")))
+            skipped = body.select(", ".join([NOT_TEXT, clues.QUOTES, clues.FURNITURE, clues.ARTICLES, *not_comments]))
+            self._read(body, set(skipped))
 
     def _read(self, body: Element, skipped: set[Node]) -> None:
         from turbohtml import Element, Text

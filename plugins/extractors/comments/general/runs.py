@@ -25,6 +25,9 @@ def find_runs(outline: Outline) -> list[list[Box]]:
                 runs[box.tag, "#", prefix].append(box)
             elif not box.style.classes:
                 runs[tuple([(above.tag, above.style.classes) for above in box.chain(3)])].append(box)
+            if box.tag == "tr" and (cell := box.element.select_one("td[class], th[class]")):
+                # Where a post takes several rows, their first cells tell them apart.
+                runs[box.tag, ">", _FROM_FIRST_DIGIT.sub("", cell.attr("class") or "")].append(box)
     distinct = {tuple(run): run for run in runs.values() if len(run) > 1 or _may_be_lone_comment(run[0], outline)}
     return sorted(distinct.values(), key=len, reverse=True)
 

@@ -1,5 +1,8 @@
-"""The rules in platforms.toml, and the choice among them."""
+"""The rules in platforms.toml, and the choice among them and a site's own templates."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -8,35 +11,50 @@ import msgspec
 from crawl_and_count import Page
 
 from ..found import Found
-from .items import Platform, find_items
+from ..profile import Profile
+from ..template import Template
+from .items import find_items
 from .reading import read_items
 
 
 @cache
-def platforms() -> dict[str, Platform]:
-    return msgspec.toml.decode((Path(__file__).parents[1] / "platforms.toml").read_bytes(), type=dict[str, Platform])
+def platforms() -> dict[str, Template]:
+    tables = msgspec.toml.decode((Path(__file__).parents[1] / "platforms.toml").read_bytes())
+    return {name: msgspec.convert({"name": name, **table}, Template) for name, table in tables.items()}
 
 
-def read_platforms(page: Page) -> tuple[list[Found], bool]:
-    """The comments, and whether a rule accounted for most of its items."""
+def templates_for(profile: Profile) -> Iterator[Template]:
+    """Those that the site is known to use come first, so that most of its pages need no other."""
+    yield from profile.templates
+    if profile.platforms:
+        known = platforms()
+        names = dict.fromkeys([*profile.rules, *known])
+        yield from (known[name] for name in names if name in known and not known[name].opener)
+
+
+def read_templates(page: Page, templates: Iterable[Template], profile: Profile) -> tuple[list[Found], bool]:
+    """The comments, and whether a template accounted for most of its items."""
     best: list[Found] = []
-    for name, platform in platforms().items():
-        if platform.opener or not (matches := page.dom.select(platform.item)):
+    for template in templates:
+        if not (matches := page.dom.select(template.item)):
             continue
-        items = find_items(matches, platform)
+        if profile.not_comments:
+            unwanted = ", ".join(profile.not_comments)
+            matches = [match for match in matches if not match.closest(unwanted)]
+        items = find_items(matches, template)
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
-            found = read_items(page, name, platform, items)
+            found = read_items(page, template, items, profile.date_order)
             if len(found) * 3 >= len(items) * 2:
                 return found, True
             best = max(best, found, key=len)
     return best, False
 
 
-def read_opener(page: Page) -> Found | None:
+def read_opener(page: Page, profile: Profile) -> Found | None:
     """A forum's opening post, where that has the markup of an article."""
-    for platform in platforms().values():
-        if platform.opener and len(matches := page.dom.select(platform.item)) == 1:
-            for found in read_items(page, platform.opener, platform, find_items(matches, platform)):
-                found.comment.opens = True
+    for template in platforms().values():
+        if template.opener and len(matches := page.dom.select(template.item)) == 1:
+            for found in read_items(page, template, find_items(matches, template), profile.date_order):
+                found.comment.opens, found.comment.rule = True, template.opener
                 return found
     return None

@@ -4,69 +4,73 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page, normalise_url, without_paging
-from crawl_and_count.web import digest, first_page_of, read_times
+from crawl_and_count.web import DateOrder, digest, first_page_of, read_times, tells_time
 
-from ..found import Found, date_text, elements, is_site_wide, link_to, site_id
+from ..found import Found, date_text, elements, is_site_wide, link_to, own_texts, site_id
 from ..names import name_in
-from ..own_words import plain_paragraphs, words_among, words_in
+from ..own_words import plain_paragraphs, without_quoted_mail, words_among, words_in
 from ..replies import opens_thread
-from .items import Item, Platform, heading_of
+from ..template import Template
+from .items import Item, heading_of
 
 if TYPE_CHECKING:
     from turbohtml import Element
 
 
-def read_items(page: Page, rule: str, platform: Platform, items: list[Item]) -> list[Found]:
+def read_items(page: Page, template: Template, items: list[Item], order: DateOrder | None) -> list[Found]:
     if not items:
         return []
     heads = [item.element for item in items]
-    bylines, names = _authors(page, heads, platform.author)
-    parts = [(head, *_rest(head)) if platform.siblings else (head,) for head in heads]
-    times = _times([each[-1] for each in parts], platform)
-    if not any(times):  # some themes print the date with the name
-        times = read_times([byline.text if byline else "" for byline in bylines])
-    thread, title, has_anchors = _thread(page, platform), page.title, platform.id_from in ("id", "name")
-    texts = _texts(parts, bylines, platform)
+    bylines, names = _authors(page, heads, template.author)
+    parts = _with_siblings(heads, template.siblings) if template.siblings else [(head,) for head in heads]
+    read = partial(read_times, order=order, language=page.language)
+    for whens in _ways_to_date(parts, bylines, template):
+        if all(times := read(whens)):
+            break
+    thread, title, has_anchors = _thread(page, template), page.title, template.id_from in ("id", "name")
+    texts = _texts(parts, bylines, template)
     found = [
         Found(
             Comment(
-                id=_id(item, thread, platform),
+                id=_id(item, thread, template),
                 author=name,
                 time=time or "",
                 thread=thread,
                 title=title,
                 url=link_to(page, item.written_id if has_anchors else None),
-                text=text,
-                rule=rule,
+                text=without_quoted_mail(text) if template.mail else text,
+                rule=template.name,
             ),
             own_parts,
             item.number,
-            _depth(item.element, platform.indent) if platform.indent else None,
+            _depth(item.element, template.indent) if template.indent else None,
+            when,
         )
-        for item, name, time, text, own_parts in zip(items, names, times, texts, parts, strict=True)
+        for item, name, time, when, text, own_parts in zip(items, names, times, whens, texts, parts, strict=True)
         if name
     ]
-    if platform.forum and found and found[0].parts[0] == heads[0]:
-        is_first = found[0].number in ("", "1") or platform.ids != "thread"
+    if template.forum and found and found[0].parts[0] == heads[0]:
+        is_first = found[0].number in ("", "1") or template.ids != "thread"
         found[0].comment.opens = is_first and opens_thread(page, found[0])
     return found
 
 
-def _thread(page: Page, platform: Platform) -> str:
-    link = page.dom.select_one(platform.topic) if platform.topic and not page.declared_thread else None
+def _thread(page: Page, template: Template) -> str:
+    link = page.dom.select_one(template.topic) if template.topic and not page.declared_thread else None
     target = link and page.resolve(link.attr("href") or "")
     return first_page_of(normalise_url(target)) if target else page.thread_url
 
 
-def _id(item: Item, thread: str, platform: Platform) -> str:
+def _id(item: Item, thread: str, template: Template) -> str:
     """Empty where the number is missing, or may be no more than a place on its page."""
-    if not item.number or (platform.ids == "unsure" and not is_site_wide(item.number)):
+    if not item.number or (template.ids == "unsure" and not is_site_wide(item.number)):
         return ""
-    if platform.ids == "thread":
+    if template.ids == "thread":
         return f"post-{digest(without_paging(thread).partition('/')[2])[:12]}-{item.number}"
     return site_id(item.written_id, item.number)
 
@@ -77,36 +81,37 @@ def _depth(item: Element, indent: str) -> int:
     return int(width) if width.isdecimal() else 0
 
 
-def _texts(parts: Sequence[Sequence[Element]], bylines: list[Element | None], platform: Platform) -> Iterator[str]:
+def _texts(parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template) -> Iterator[str]:
     heads = {each[0] for each in parts}
-    has_bodies = platform.text and any(_body(each, platform.text) is not None for each in (*parts[:3], parts[-1]))
-    bodies = [_body(each, platform.text) if platform.text and has_bodies else None for each in parts]
+    has_bodies = template.text and any(_first_in(each, template.text) is not None for each in (*parts[:3], parts[-1]))
+    bodies = [_first_in(each, template.text) if template.text and has_bodies else None for each in parts]
     is_shared, is_plain = len(set(bodies)) < len(bodies), None
     for own, byline, body in zip(parts, bylines, bodies, strict=True):
         # A theme may give a body's class to an element that holds the byline or the replies too.
         is_borrowed = body is None or (is_shared and not _is_own(body, own[0], heads))
-        if body is not None and not is_borrowed and not _holds_more(body, byline, platform):
+        if body is not None and not is_borrowed and not _holds_more(body, byline, template):
             yield words_in(body)
             continue
-        plain = plain_paragraphs(own[0]) if platform.paragraphs and is_plain is not False else ""
+        plain = plain_paragraphs(own[0]) if template.paragraphs and is_plain is not False else ""
         if plain and is_plain and own[0].select_one(own[0].tag + "[id]") not in heads:
             yield plain
             continue
-        text = words_among(own, (byline, own[0] if platform.siblings else None), heads, platform.any_date)
+        text = words_among(own, (byline, own[0] if template.siblings else None), heads, template.any_date)
         is_plain = plain == text if plain and is_plain is None else is_plain  # one template printed them all
         yield text
 
 
-def _body(parts: Sequence[Element], selector: str) -> Element | None:
+def _first_in(parts: Sequence[Element], selector: str) -> Element | None:
     if len(parts) == 1:
         return parts[0].select_one(selector)
-    return next((part for part in parts if part.matches(selector)), None)
+    inside = (part if part.matches(selector) else part.select_one(selector) for part in parts)
+    return next((element for element in inside if element is not None), None)
 
 
-def _holds_more(body: Element, byline: Element | None, platform: Platform) -> bool:
-    if byline is not None and byline.closest(platform.text or "") == body:
+def _holds_more(body: Element, byline: Element | None, template: Template) -> bool:
+    if byline is not None and byline.closest(template.text or "") == body:
         return True
-    return body.select_one(platform.item) is not None and body.select_one(platform.author[0]) is not None
+    return body.select_one(template.item) is not None and body.select_one(template.author[0]) is not None
 
 
 def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[list[Element | None], list[str]]:
@@ -143,24 +148,39 @@ def _is_own(element: Element, item: Element, items: set[Element]) -> bool:
     return True
 
 
-def _rest(item: Element) -> Iterator[Element]:
-    return islice(takewhile(lambda sibling: sibling.tag != item.tag, elements(item.next_siblings)), 4)
+def _with_siblings(heads: list[Element], most: int) -> list[tuple[Element, ...]]:
+    others = set(heads)
+    return [
+        (head, *islice(takewhile(lambda sibling: sibling not in others, elements(head.next_siblings)), most))
+        for head in heads
+    ]
 
 
-def _times(items: list[Element], platform: Platform) -> list[str | None]:
-    """One template printed them all, so the rest are first read in the way that suits the first."""
-    if first := items[0].select_one(platform.any_date):
-        selector = next(filter(first.matches, platform.date))
-        found = [when for item in items if (when := item.select_one(selector)) is not None]
-        if len(set(found)) == len(items) and all(times := read_times(list(map(date_text, found)))):
-            return times
-    members = set(items)
-    return read_times([_own_date(item, platform, members) for item in items])
+def _ways_to_date(
+    parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template
+) -> Iterator[list[str]]:
+    """The texts to read the dates from, by the quickest way first."""
+    # One template printed them all, so the rest are first read in the way that suits the first.
+    if template.date and (first := _first_in(parts[0], template.any_date)) is not None:
+        selector = next((each for each in template.date if _first_in(parts[0], each) == first), template.any_date)
+        found = [when for each in parts if (when := _first_in(each, selector)) is not None]
+        if len(set(found)) == len(parts):
+            yield list(map(date_text, found))
+    heads = {each[0] for each in parts}
+    texts = [_own_date(each, template, heads) for each in parts]
+    # Some themes print the date with the name.
+    yield (
+        texts
+        if any(tells_time(text[:300]) for text in texts)
+        else [byline.text if byline else "" for byline in bylines]
+    )
 
 
-def _own_date(item: Element, platform: Platform, items: set[Element]) -> str:
-    when = item.select_one(platform.any_date)
-    if not (when and _is_own(when, item, items)):
-        heading = heading_of(item, platform)
-        when = heading and heading.select_one(platform.any_date)
+def _own_date(parts: Sequence[Element], template: Template, items: set[Element]) -> str:
+    when = _first_in(parts, template.any_date)
+    if not (when and (len(parts) > 1 or _is_own(when, parts[0], items))):
+        heading = heading_of(parts[0], template)
+        when = heading and heading.select_one(template.any_date)
+    if when is None and ":scope" in template.date:
+        return next((text for text in own_texts(parts[0]) if tells_time(text[:300])), "") or parts[0].text[:300]
     return date_text(when) if when else ""

@@ -1,0 +1,29 @@
+"""Pages that show again what a thread's own page shows: print views, archive modes, AMP copies and search results."""
+
+import re
+from collections.abc import Sequence
+
+from crawl_and_count import Page
+from crawl_and_count.web import original_of
+
+_MARKUP = "div.search.post, #searchresults, body > #container > #fullversion, body > .pagebody > #navbar + .largefont"
+_THREAD_NUMBER = re.compile(r"(?i)(?:[?&;/-](?:t|tid|topic|showtopic|threads?|threadid)[-=/,]?|\.php\?)(\d+)")
+
+
+def is_second_view(page: Page) -> bool:
+    if page.canonical_url == page.url and not page.dom.select_one("html[amp], html[⚡]"):
+        return False
+    return page.is_print_view or page.dom.select_one(_MARKUP) is not None
+
+
+def only_copies(urls: Sequence[str]) -> list[str]:
+    """The second views whose thread is not stored. None where URLs do not tell which thread a view is of."""
+    originals = {url: original_of(url) for url in urls}
+    stored = {_thread_of(url) for url, original in originals.items() if original is None}
+    views = [(url, _thread_of(original) in stored) for url, original in originals.items() if original]
+    return sorted(url for url, is_copy in views if not is_copy) if any(is_copy for _, is_copy in views) else []
+
+
+def _thread_of(url: str) -> str:
+    number = _THREAD_NUMBER.search(url)
+    return number[1] if number else re.sub(r"(?:/?index)?(?:\.html?)?/?$", "", url, count=1)

@@ -1,0 +1,117 @@
+"""Makes a template of what the general detector has found on like pages, so that it reads their short threads too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ..found import Found, Places, date_text, elements
+from ..general.blocks import ID, ID_ATTRIBUTES
+from ..general.likeness import is_comments_section
+from ..names import name_in
+from ..template import Template
+from .selectors import names_for, paths_to, shared_context
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+_MOST_EXAMPLES = 150
+_EXAMPLES_FOR_PATHS = 25
+_MOST_SELECTORS = 3
+
+Test = Callable[["Element", Found], bool]  # whether the element that a selector found gives the right value
+
+
+def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | None:
+    """`item` selects the first part of each of these comments."""
+    examples = [each for found in pages for each in found[: max(_MOST_EXAMPLES // len(pages), 3)]]
+    authors = _selectors(examples, _bylines, lambda element, found: name_in(element) == found.comment.author, head=True)
+    if not authors:
+        return None
+    dates = _selectors(examples, lambda places: [places.date], _has_date)
+    texts = _selectors(examples, lambda places: [places.text], lambda element, found: element == _places(found).text)
+    heads = [each.parts[0] for each in examples]
+    if " > " not in item and (context := shared_context(heads)):
+        item = f"{context} {item}"
+    if ":scope" not in authors:
+        item += f":has({', '.join(author.removeprefix(':scope ') for author in authors)})"
+    template = Template(
+        item=item,
+        author=authors,
+        date=dates,
+        text=next((text for text in texts if text != ":scope"), None),
+        siblings=min(len(each.parts) for each in examples) - 1,
+        ids="unsure",
+        forum=not is_comments_section(heads[0]),
+    )
+    return _with_ids(template, examples)
+
+
+def _places(found: Found) -> Places:
+    return found.places or Places(None, None, None, None)
+
+
+def _bylines(places: Places) -> Iterable[Element | None]:
+    """A guest has no link, so the element around one may serve all."""
+    return list(elements([places.author, *islice(places.author.ancestors, 2)])) if places.author else []
+
+
+def _has_date(element: Element, found: Found) -> bool:
+    return bool(found.when) and " ".join(found.when.split()) in " ".join(date_text(element).split())
+
+
+def _selectors(
+    examples: list[Found], wanted: Callable[[Places], Iterable[Element | None]], is_right: Test, head: bool = False
+) -> list[str]:
+    """The fewest that give the right value for most examples, best first."""
+    step = max(len(examples) // _EXAMPLES_FOR_PATHS, 1)
+    candidates = {
+        path: None
+        for found in examples[::step]
+        for element in wanted(_places(found))
+        for part in found.parts
+        if element is not None and part in (element, *element.ancestors)
+        for path in (names_for(part)[:1] if element == part != found.parts[0] else paths_to(element, part))
+    }
+
+    def outcome(path: str, found: Found) -> bool | None:
+        parts = found.parts[:1] if head else found.parts
+        inside = (
+            part if path == ":scope" or (len(parts) > 1 and part.matches(path)) else part.select_one(path)
+            for part in parts
+        )
+        element = next((each for each in inside if each is not None), None)
+        return None if element is None else is_right(element, found)
+
+    outcomes = {path: [outcome(path, found) for found in examples] for path in candidates}
+    chosen: list[str] = []
+    left, right = list(range(len(examples))), 0
+    while left and outcomes and len(chosen) < _MOST_SELECTORS:
+        # One that finds a wrong element hides the later ones from that comment.
+        merit = {
+            path: sum({True: 1, False: -1, None: 0}[each[place]] for place in left) for path, each in outcomes.items()
+        }
+        if merit[best := max(merit, key=merit.__getitem__)] <= 0:
+            break
+        chosen.append(best)
+        right += sum(outcomes[best][place] is True for place in left)
+        left = [place for place in left if outcomes[best][place] is None]
+    return chosen if right >= (0.85 if head else 0.5) * len(examples) else []
+
+
+def _with_ids(template: Template, examples: list[Found]) -> Template:
+    found = examples[-1]
+    holder, head = _places(found).id, found.parts[0]
+    if holder is None or not found.number:
+        return template
+    attribute = next(name for name in ID_ATTRIBUTES if ID.fullmatch(holder.attr(name) or ""))
+    prefix = (holder.attr(attribute) or "").removesuffix(found.number)
+    selector = f"{names_for(holder)[-1]}[{attribute}{f'^={prefix}' if prefix else ''}]"
+    if holder == head:
+        return replace(template, id_from=attribute)
+    if head in holder.ancestors:
+        return replace(template, id_from=attribute, id=selector)
+    return replace(template, id_from=attribute, **{"wrapper" if holder in head.ancestors else "heading": selector})

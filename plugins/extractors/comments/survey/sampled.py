@@ -1,0 +1,68 @@
+"""A page of the sample, with what has been found on it so far."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from crawl_and_count import Page
+
+from ..figures import NOUN, STATED_IN_MARKUP, Stated, own_figure, pings_on, read_figure, stated_by
+from ..found import Found, elements, own_texts
+from ..second_views import is_second_view
+from .selectors import placed
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+_MOST_SELECTORS = 30
+
+
+class Sampled:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.found: list[Found] = []
+        self.is_second_view = is_second_view(page)
+
+    @cached_property
+    def figure_elements(self) -> dict[str, Element]:
+        """By its selector, an example of each kind of element that seems to state a figure."""
+        parts = {part for each in self.found for part in each.parts}
+        holders = dict.fromkeys(self.page.dom.select(STATED_IN_MARKUP))
+        for element in self.page.dom.select("body :not(script, style, option, select)"):
+            if len(element) < 8 and any(len(text) < 400 and NOUN.search(text) for text in own_texts(element)):
+                holders[element] = None
+        examples: dict[str, Element] = {}
+        for holder in (each for each in holders if parts.isdisjoint((each, *each.ancestors))):
+            near = elements([holder, holder.parent] if holder.parent else [holder])
+            for stating in islice((each for each in near if read_figure(each, self.page)), 1):
+                examples.setdefault(STATED_IN_MARKUP if stating.matches(STATED_IN_MARKUP) else placed(stating), stating)
+        return dict(list(examples.items())[:_MOST_SELECTORS])
+
+    @cached_property
+    def figures(self) -> dict[str, list[Stated]]:
+        return {selector: stated_by(selector, self.page, self.found) for selector in self.figure_elements}
+
+    @cached_property
+    def own_figures(self) -> dict[str, Stated]:
+        return {selector: own for selector, stated in self.figures.items() if (own := own_figure(stated))}
+
+    @cached_property
+    def pings(self) -> int:
+        return pings_on(self.page)
+
+    def agrees(self, selector: str, found: Sequence[Found]) -> bool:
+        stated, opener = self.own_figures[selector].count, bool(found) and found[0].comment.opens
+        return len(found) - opener <= stated <= len(found) or len(found) < stated <= len(found) + self.pings
+
+
+def agreement(readings: Iterable[tuple[Sampled, Sequence[Found]]]) -> int:
+    """On how many pages the comments are as many as the best of the site's figures says."""
+    pages = defaultdict[str, int](int)
+    for sampled, found in readings:
+        for selector in sampled.own_figures if found else ():
+            pages[selector] += sampled.agrees(selector, found)
+    return max(pages.values(), default=0)
