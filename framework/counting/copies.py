@@ -111,7 +111,8 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
         one.title != other.title or path.rpartition("/")[0] != other_path.rpartition("/")[0] or shorter != longer
     )
     if first.is_declared and second.is_declared and path != other_path and not has_same_title and is_elsewhere:
-        return is_excerpt and has_same_minute and one.author == other.author  # as after a thread was renamed
+        # As after a thread was renamed, or on a member's page, which may show no date.
+        return is_excerpt and (has_same_minute or not (one.time and other.time)) and one.author == other.author
     if is_excerpt:
         return True
     if host != other_host:

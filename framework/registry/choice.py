@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ..counting.sampling import sample_of
 from ..extraction.extractor import COMMENT_FINDER, Extractor, Finding
 from ..extraction.rules import rule_extractor
-from ..messages.errors import SettingError, suggest
+from ..messages.errors import Failure, SettingError, describe, suggest
 from ..settings.site import Site
 from ..web.page import Page
 from .catalog import Catalog
@@ -35,7 +35,16 @@ def surveyed(site: Site, catalog: Catalog, read: Callable[[list[int]], Iterable[
     extractors, finder = choose_extractors(site, catalog)
     surveys = {each.name: each.survey for each in (*extractors, finder) if each.survey}
     pages = list(read(sample_of(urls))) if surveys else []
-    learnt = {name: msgspec.to_builtins(survey(pages, urls)) for name, survey in surveys.items()}
+    learnt = {}
+    for name, survey in surveys.items():
+        try:
+            learnt[name] = msgspec.json.decode(
+                msgspec.json.encode(survey(pages, urls), order="deterministic"), type=dict
+            )
+        except Failure:
+            raise
+        except Exception as error:
+            raise Failure(f"The survey of the extractor '{name}' failed: {describe(error)}") from None
     return replace(site, options=site.options | learnt)
 
 

@@ -3,14 +3,21 @@
 import datetime
 import re
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import lru_cache
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from .languages import any_word, month_names, weekday_names
 
-DateOrder = Literal["day-first", "month-first"]
 
-_ORDERS: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
+class DateOrder(StrEnum):
+    """The order says which of the first two numbers of a date is the day."""
+
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+_ORDERS = list(DateOrder)
 _NAME = r"[^\W\d_][^\s\d.,:/()'׳-]{1,14}"  # some scripts write vowels with marks, which are no letters to `\w`
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
@@ -25,6 +32,8 @@ _WITH_MONTH_NAME = [
     )
 ]
 _NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
+_SHORT_YEAR = re.compile(r"(?<![\d./-])(\d\d?)(/|[-.](?=.*\d:\d))(\d\d?)\2(\d\d)(?![\d/]|[.-]\d)")
+_WRITE_YEAR_FIRST = ("zh", "ja", "ko", "sv", "hu", "lt")
 _LAST_WORD = re.compile(r"([^\W\d]+)\W*$")
 _CLOCK = re.compile(
     r"""(?ix) (?<![\d:+]) (?P<hour>[01]?\d|2[0-3]) [:h] (?P<minute>[0-5]\d) (?:(?P<second>:[0-5]\d)(?:[.,]\d+)?)? (?!\d)
@@ -151,9 +160,10 @@ def _read(text: str, language: str) -> str | _Unsure | None:
     if named:
         found = min(named, key=lambda found: found.end())
         return _iso(found["year"], months[found["month"]], found["day"])
-    if not (found := _NUMERIC.search(text)):
+    if not (found := _NUMERIC.search(text) or (None if language in _WRITE_YEAR_FIRST else _SHORT_YEAR.search(text))):
         return None
-    both = _Unsure(_iso(found[4], found[3], found[1]), _iso(found[4], found[1], found[3]))
+    year = found[4] if len(found[4]) == 4 else f"{19 if found[4] >= '70' else 20}{found[4]}"
+    both = _Unsure(_iso(year, found[3], found[1]), _iso(year, found[1], found[3]))
     before = _LAST_WORD.search(text, 0, found.start())
     weekday = weekday_names(language).get(before[1]) if before else None
     if len(fitting := [day for day in both if day and datetime.date.fromisoformat(day).weekday() == weekday]) == 1:

@@ -36,6 +36,8 @@ class Discovery:
             veto = f"past the depth limit of {self._max_depth} (--max-depth)"
         else:
             veto = self._traps.trap_at(page, job.parent)
+        if amp := _amp_copy_of(page):
+            hrefs = [href for href in hrefs if page.resolve(href) != amp]
         # A vetoed link is not remembered, since another page may still lead to it.
         links = map(page.resolve, hrefs if veto else self._memory.new_hrefs(page, hrefs))
         self._add_pages(links, job.depth + 1, page.url, veto)
@@ -71,3 +73,8 @@ class Discovery:
                     jobs.append(QueuedUrl(url, depth, parent))
         self._frontier.add(jobs, shorten=self._max_depth is not None)
         self._frontier.refuse(refused)
+
+
+def _amp_copy_of(page: Page) -> str | None:
+    link = page.dom.select_one("link[rel~=amphtml][href]") if b"amphtml" in page.body else None
+    return page.resolve(link.attr("href") or "") if link else None

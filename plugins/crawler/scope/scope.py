@@ -11,12 +11,20 @@ from .filters import last_match, parse_filters
 from .traps import url_trap
 
 OTHER_HOST = "on another host (--host allows one)"
+SECOND_VIEW = "a print view, search result or other copy of a thread (a + filter that names it allows it)"
 OTHER_FOLDER = "outside the seed's folder (a + filter allows it)"
 
 _COPY = re.compile(
     r"[?&](replytocom|like_comment|showComment|unapproved|moderation-hash|replyto|share(?==(?:"
     r"twitter|x|facebook|linkedin|reddit|email|pinterest|tumblr|pocket|telegram|skype|print|mastodon|threads"
     r"|bluesky|nextdoor|stumbleupon|digg|google-plus-1|(?:jetpack-)?whatsapp|press-this|custom-\d+)(?:&|$)))="
+)
+_SECOND_VIEW = re.compile(
+    r"""(?ix) [?&;](?:view=print\w*|action=print(?:page|view)|print(?:able)?=(?:1|yes|true)|wap2|amp(?:=1)?)
+              (?:[&;]|$)(?<!&amp;)
+      | /(?:printthread|printview)\.php | /(?:archive|lofiversion)/index\.php[?/](?:t|thread|f|forum)-?\d
+      | /search\.php\?(?:.*&)?(?:author_id|search_author|search_id|searchid|sr=posts|(?:action|do)=finduser)
+      | [?;]action=profile;(?:.*;)?(?:area|sa)=showposts"""
 )
 # Following one of these could end the user's session or change something on the site.
 _ACTION = re.compile(
@@ -115,9 +123,17 @@ class Scope:
                 return f"refused by the filter {rule.text}"
         elif not (any_folder or self._in_folder(url) or self._is_extra_host(origin_of(url))):
             return OTHER_FOLDER
+        if (view := _SECOND_VIEW.search(url)) and not self._is_asked_for(view[0], rule.text if rule else ""):
+            return SECOND_VIEW
         if _ACTION.search(url):
             return "a link that logs out or changes something"
         return url_trap(url)
+
+    def _is_asked_for(self, view: str, rule: str) -> bool:
+        """Whether the user's seed, filter or `keep_params` names this kind of view."""
+        word = re.findall(r"[a-z]+", view.lower())[0]
+        is_seeded = any(_SECOND_VIEW.search(seed) or f"/{word}" in seed for seed in self._seeds)
+        return is_seeded or word in self._keep or any(each in rule.lower() for each in (word, "print"))
 
     def _in_folder(self, url: str) -> bool:
         url = (self.is_on_twin(url) and self.twin_of(url)) or url

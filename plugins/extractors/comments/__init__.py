@@ -8,9 +8,11 @@ import msgspec
 from crawl_and_count import Comment, Note, Page, clean_text
 from crawl_and_count.extraction import Figure, complete_comments
 
+from .divided import with_parts
 from .embeds import embedded_service
 from .figures import figures_on
-from .found import Found
+from .found import Found, is_pingback
+from .mail import read_mail
 from .nesting import within_nesting_limit
 from .platforms import read_opener, read_templates, templates_for
 from .profile import Profile
@@ -56,6 +58,10 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
 def _read(page: Page, profile: Profile) -> tuple[list[Found], list[Note]]:
     found, is_sure = read_templates(page, templates_for(profile), profile)
     notes: list[Note] = []
+    if not found and profile.divided and (twin := with_parts(page, ", ".join(profile.divided))):
+        found, is_sure = read_templates(twin, profile.templates, profile)
+    if not found and profile.mail and (found := read_mail(page)):
+        return found, []
     if profile.general and not is_sure:
         from .general import detect_comments  # compiles many patterns, and many sites need none of them
 
@@ -63,7 +69,7 @@ def _read(page: Page, profile: Profile) -> tuple[list[Found], list[Note]]:
         found = found if len(found) >= len(detected) else detected
     if profile.platforms and (opener := read_opener(page, profile)):
         found = _with_opener(opener, found)
-    return found, notes
+    return [each for each in found if not is_pingback(each)], notes
 
 
 def _with_opener(opener: Found, found: list[Found]) -> list[Found]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from crawl_and_count import Page, normalise_url, without_paging
 from crawl_and_count.extraction import Figure
-from crawl_and_count.web import any_word, first_page_of, is_later_page
+from crawl_and_count.web import any_word, first_page_of
 
 from .found import Found
 
@@ -24,7 +24,7 @@ _NUMBER = r"(?<![\w#.,:/-])(?:\d{1,3}(?:[,. ]\d{3})+|\d{1,7})(?![\d]|[.,:/-]\d)"
 _FIGURE = re.compile(
     rf"""(?x) (?<![Pp]age[ ])(?<!of[ ])(?P<before>{_NUMBER}|^{any_word("one", "no")}(?=\s))
         \s?(?P<noun>{NOUN.pattern})(?![^\W\d])
-      | (?<![^\W\d])(?P<label>{NOUN.pattern})\s?[:：(\[（]\s?(?P<after>{_NUMBER})(?!\s[^\W\d]+\s\d{{4}})"""
+      | (?<![^\W\d])(?P<label>{NOUN.pattern})\s?[:：(\[（]\s?(?P<after>{_NUMBER})(?!\s[^\W\d]+\b(?!\s?:))"""
 )
 _WITH_OPENER = re.compile(any_word("posts"))
 _NONE = re.compile(any_word("no"))
@@ -39,7 +39,7 @@ class Stated(Struct, frozen=True):
     elsewhere: str  # the URL of the thread, unless that is this page's
 
 
-def read_figure(element: Element, page: Page, is_listed: bool = False) -> Stated | None:
+def read_figure(element: Element, page: Page, may_be_listed: bool = False) -> Stated | None:
     if element.matches(STATED_IN_MARKUP):
         figure = _figure_in(f"{element.attr('content') or element.text.strip()} comments")
     else:
@@ -47,8 +47,9 @@ def read_figure(element: Element, page: Page, is_listed: bool = False) -> Stated
     if not figure:
         return None
     link = element.closest("a[href]") or element.select_one("a[href*='#']")
-    if not link and is_listed and (row := element.closest("li, tr, article")):
-        link = max(row.select("a[href]"), key=lambda link: len(link.text), default=None)
+    if not link and may_be_listed and (row := element.closest("li, tr, article")):
+        links = row.select("a[href]") if row.tag != "article" else []
+        link = row.select_one(":is(h1, h2, h3) a[href]") or max(links, key=lambda link: len(link.text), default=None)
     target = link and not (href := link.attr("href") or "").startswith("#") and page.resolve(href)
     url = first_page_of(normalise_url(target)) if target and target.startswith("http") else ""
     is_own = not url or _place(url) in (_place(page.url), _place(page.thread_url))
@@ -74,8 +75,7 @@ def stated_by(selector: str, page: Page, found: Sequence[Found]) -> list[Stated]
     """What stands in a comment counts its replies, or its author's posts."""
     parts = {part for each in found for part in each.parts}
     outside = [each for each in page.dom.select(selector) if parts.isdisjoint((each, *each.ancestors))]
-    is_listed = len(outside) > 1 and not found
-    return [stated for each in outside if (stated := read_figure(each, page, is_listed))]
+    return [stated for each in outside if (stated := read_figure(each, page, not found))]
 
 
 def own_figure(stated: list[Stated]) -> Stated | None:
@@ -93,7 +93,7 @@ def figures_on(page: Page, selectors: list[str], found: Sequence[Found], service
     for selector in selectors:
         stated = stated_by(selector, page, found)
         own = own or own_figure(stated)
-        for each in (each for each in stated if each.elsewhere and each.count):
+        for each in (each for each in stated if each.elsewhere):
             yield Figure(each.elsewhere, each.count, counts_opener=each.counts_opener, is_listed=True)
     if own and (found or not own.counts_opener):
         thread = found[0].comment.thread if found else page.thread_url
@@ -108,10 +108,13 @@ def _cause(page: Page, has_comments: bool, service: str | None) -> str:
     if service:
         return f"a script ({service}) loads them. Export them from {service}"
     controls = page.dom.select("a, button, [role=button], [class*=more], input[type=button], input[type=submit]")
-    links = (page.resolve(each.attr("href") or "") or "" for each in controls if has_comments)
-    if any(is_later_page(url) and _place(url) == _place(page.url) for url in links):
+    links = ((page.resolve(each.attr("href") or "") or "").partition("#")[0] for each in controls if has_comments)
+    if any(
+        url not in (first_page_of(url), page.url) and ("comment-page-" in url or _place(url) == _place(page.url))
+        for url in links
+    ):
         return (
-            "they are on later pages of their threads, which are not stored. Crawl without a limit or filter on those"
+            "they are on other pages of their threads, which are not stored. Crawl without a limit or filter on those"
         )
     if any(len(text := each.attr("value") or each.text) < 100 and _MORE.search(text) for each in controls):
         return f'a "Load more" button fetches them by script. {remedy}'

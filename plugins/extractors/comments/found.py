@@ -12,9 +12,12 @@ from msgspec import Struct
 
 from crawl_and_count import Comment, Page
 
+from .template import GENERAL
+
 if TYPE_CHECKING:
     from turbohtml import Element, Node
 
+_CUT = ("[...]", "[…]")
 _PREFIX = string.ascii_letters + "-_"
 _YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
 
@@ -85,3 +88,8 @@ def link_to(page: Page, anchor: str | None) -> str:
     return (
         f"{page.url}#{anchor if anchor.isascii() and anchor.replace('-', '').isalnum() else quote(anchor, safe=':/')}"
     )
+
+
+def is_pingback(found: Found) -> bool:
+    """Where no markup marks one, its text does: an excerpt that is cut at both ends."""
+    return found.comment.rule == GENERAL and found.comment.text.startswith(_CUT) and found.comment.text.endswith(_CUT)

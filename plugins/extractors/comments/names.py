@@ -21,7 +21,7 @@ _BESIDE_THE_NAME = (
 VERBS = any_word("says")
 _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name]"
 _SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
-_PLACE_IN_THREAD = re.compile(r"^(?:#\d+[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
+_PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
     rf"^\[?(?:{any_word('posted')} (?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
     r"|(?:by|[pP]ar|By(?= .*\d))(?= ))\s?"

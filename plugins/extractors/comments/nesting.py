@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _LIMIT = 512  # of the parser, and of browsers. Deeper elements lose what they hold
+_WORD = re.compile(r"[A-Za-z_-]+")
 _AT_THE_LIMIT = "/*" * _LIMIT
 
 
@@ -21,7 +22,7 @@ def within_nesting_limit(page: Page) -> Page:
     if not (deepest := _too_deep(page)):
         return page
     chain = list(elements(deepest[0].ancestors))
-    kinds = [(element.tag, *(element.attr("class") or "").split()[:1]) for element in chain]
+    kinds = list(map(_start_tag_of, chain))
     counts = Counter(kinds)
     # Of the elements that repeat, the outermost starts a comment.
     kind = next(kind for kind in reversed(kinds) if counts[kind] * 2 > max(counts.values()))
@@ -38,7 +39,16 @@ def _too_deep(page: Page) -> list[Element]:
     return list(elements(node for node in found if not isinstance(node, str))) if isinstance(found, list) else []
 
 
-def _closed_before_each(page: Page, kind: tuple[str, ...], end_tags: str) -> Page:
-    has_class = rf"""[^<>]*?\sclass=["']?\s*{re.escape(kind[1])}(?![\w-])""" if kind[1:] else r"(?![^<>]*\sclass=)"
-    before, *pieces = re.split(rf"(?i)(?=<{re.escape(kind[0])}\b{has_class})", page.html)
+def _start_tag_of(element: Element) -> str:
+    """A regex for the start tags of its like."""
+    tag = rf"<{re.escape(element.tag)}\b"
+    if name := _WORD.match(element.attr("class") or ""):
+        return rf"""{tag}[^<>]*?\sclass=["']?{name[0]}(?![A-Za-z_-])"""
+    if name := _WORD.match(element.attr("id") or ""):
+        return rf"""{tag}[^<>]*?\sid=["']?{name[0]}(?![A-Za-z_-])"""
+    return rf"{tag}(?![^<>]*\s(?:class|id)=)"
+
+
+def _closed_before_each(page: Page, start_tag: str, end_tags: str) -> Page:
+    before, *pieces = re.split(f"(?i)(?={start_tag})", page.html)
     return Page(page.url, (before + end_tags.join(pieces)).encode(), "utf-8", page.fetched, page.imported)

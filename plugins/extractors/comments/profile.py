@@ -12,9 +12,11 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
     general: bool = True
     templates: list[Template] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
+    divided: list[str] = field(default_factory=list)
+    mail: bool = False
     not_comments: list[str] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)
     title: str | None = None
     date_order: DateOrder | None = None
     skip_second_views: bool = False
-    only_copies: list[str] = field(default_factory=list)
+    only_copies: frozenset[str] = frozenset()

@@ -153,4 +153,8 @@ def opens_thread(page: Page, first: Found) -> bool:
         return False
     texts = [text for part in first.parts for text in islice(part.stripped_strings, 60)]
     places = [text for text in texts if re.fullmatch(r"#\d{1,3}", text)]
-    return places[0] == "#1" if places else not any(map(_REPLY_SUBJECT.match, texts))
+    return places[0] == "#1" if places else not any(_is_reply_subject(text, first) for text in texts)
+
+
+def _is_reply_subject(text: str, post: Found) -> bool:
+    return bool(_REPLY_SUBJECT.match(text)) and " ".join(text.split()) not in post.comment.text

@@ -7,21 +7,24 @@ from crawl_and_count import Page
 from crawl_and_count.web import original_of
 
 _MARKUP = "div.search.post, #searchresults, body > #container > #fullversion, body > .pagebody > #navbar + .largefont"
+_MAY_BE_A_NAME = re.compile(r"[/-](?:amp|print)(?:/|/index\.html|\.html?)?$(?<!view-print\.html)")
 _THREAD_NUMBER = re.compile(r"(?i)(?:[?&;/-](?:t|tid|topic|showtopic|threads?|threadid)[-=/,]?|\.php\?)(\d+)")
 
 
 def is_second_view(page: Page) -> bool:
     if page.canonical_url == page.url and not page.dom.select_one("html[amp], html[⚡]"):
         return False
+    if _MAY_BE_A_NAME.search(page.url):  # an article can be called "amp"
+        return bool(page.canonical_url) or page.dom.select_one("html[amp], html[⚡]") is not None
     return page.is_print_view or page.dom.select_one(_MARKUP) is not None
 
 
-def only_copies(urls: Sequence[str]) -> list[str]:
+def only_copies(urls: Sequence[str]) -> set[str]:
     """The second views whose thread is not stored. None where URLs do not tell which thread a view is of."""
     originals = {url: original_of(url) for url in urls}
     stored = {_thread_of(url) for url, original in originals.items() if original is None}
     views = [(url, _thread_of(original) in stored) for url, original in originals.items() if original]
-    return sorted(url for url, is_copy in views if not is_copy) if any(is_copy for _, is_copy in views) else []
+    return {url for url, is_copy in views if not is_copy} if any(is_copy for _, is_copy in views) else set()
 
 
 def _thread_of(url: str) -> str:

@@ -1,3 +1,4 @@
+import tomllib
 from html import escape
 
 import pytest
@@ -5,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawl_and_count import Site, clean_text
-from crawl_and_count.testing import count, rows
+from crawl_and_count.testing import comments, count, rows
+from support.needs import ROOT
 from support.web import comment
 
 POSTS = [("Ann Lee", 4101, "The first thing that was said."), ("bob", 4102, "A reply, and a fair one too.")]
@@ -47,6 +49,44 @@ MARKUPS = {
     "</strong></dt></dl></div>{text}</div>",
     "xenforo-1": '<li class="message" id="post-{n}"><div class="messageUserInfo"><a class="username">{name}</a></div>'
     '{text}<div class="messageMeta"><span class="DateTime">{when}</span></div></li>',
+    "lemmy": '<li class="comment"><article id="comment-{n}" class="comment-node"><a class="person-listing">{name}</a>'
+    '<span class="moment-time" data-tippy-content="Thursday, March 5th, 2020 at 10:15:00 AM">3y</span>'
+    '<div class="md-div">{text}</div></article></li>',
+    "flarum": '<div class="PostStream-item" data-id="{n}"><h3 class="PostUser-name"><span class="avatar">A</span>'
+    '<span class="username">{name}</span></h3><time>{when}</time><div class="Post-body">{text}</div></div>',
+    "discuz": '<div id="post_{n}"><table id="pid{n}"><tr><td class="pls"><div class="authi"><a>{name}</a></div><td>'
+    '<em id="authorposton{n}"><span title="2020-3-5 10:15">3 天前</span></em><p class="t_f">{text}</table></div>',
+    "wordpress": '<li id="comment-{n}"><b class="fn">{name}</b><time>{when}</time><p>{text}</li>',
+    "disqus": '<li id="dsq-comment-{n}"><div class="dsq-comment-meta">{when}</div><span id="dsq-author-user-{n}">{name}'
+    '</span><div class="dsq-comment-message">{text}</div></li>',
+    "blogger": '<li class="comment" id="c{n}"><div class="comment-block"><cite class="user">{name}</cite>'
+    '<span class="datetime">{when}</span><p class="comment-content">{text}</div></li>',
+    "blogger-classic": '<dl><dt class="comment-author" id="c{n}">{name} said...<dd class="comment-body">{text}'
+    '<dd><span class="comment-timestamp">{when}</span></dl>',
+    "stack-exchange": '<li class="comment" id="c{n}" data-comment-id="{n}">{text}<a class="comment-user">{name}</a>'
+    '<span class="comment-date"><span title="2020-03-05 10:15:00Z">Mar 5</span></span></li>',
+    "reddit": '<div class="thing comment" id="thing_t1_a{n}" data-fullname="t1_a{n}"><div class="entry">'
+    '<p class="tagline"><a class="author">{name}</a><time>{when}</time></p>{text}</div></div>',
+    "hacker-news": '<table><td class="default"><span class="comhead"><a href="user?id=a">{name}</a>'
+    '<span class="age" title="2020-03-05T10:15"><a href="item?id={n}">then</a></span></span>{text}</table>',
+    "phpbb": '<div class="post" id="p{n}"><div class="postbody"><p class="author">by <strong>{name}</strong> » {when}'
+    '</p><div class="content">{text}</div></div></div>',
+    "vbulletin-3": '<table id="post{n}"><tr><td class="thead">{when}<td>'
+    '<a class="bigusername">{name}</a>{text}</table>',
+    "vbulletin-4": '<li class="postcontainer" id="post_{n}"><span class="postdate">{when}</span>'
+    '<a class="username">{name}</a>{text}</li>',
+    "xenforo-2": '<article class="message" data-author="x" id="js-post-{n}"><h4 class="message-name">{name}</h4>'
+    "<time>{when}</time>{text}</article>",
+    "discourse": '<div class="crawler-post" id="post_{n}"><span class="creator"><a>{name}</a></span><time>{when}</time>'
+    "{text}</div>",
+    "invision": '<article id="elComment_{n}"><div class="ipsComment_author"><strong>{name}</strong></div>'
+    "<time>{when}</time>{text}</article>",
+    "bbpress": '<div class="bbp-reply-header" id="post-{n}"><span class="bbp-reply-post-date">{when}</span></div>'
+    '<div><div class="bbp-reply-author"><a class="bbp-author-name">{name}</a></div>{text}</div>',
+    "vanilla": '<li class="ItemComment" id="Comment_{n}"><span class="Author"><a class="Username">{name}</a></span>'
+    '<span class="DateCreated">{when}</span>{text}</li>',
+    "drupal 7": '<a id="comment-{n}"></a><div class="comment"><div class="submitted"><span class="username">{name}'
+    '</span><span property="dc:date" content="2020-03-05T10:15:00+01:00">a year ago</span></div>{text}</div>',
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
@@ -65,7 +105,7 @@ def thread(markup, title="Kettles", posts=POSTS):
     return f"<title>{title}</title><h1>{title}</h1><p>The article.</p><h3>3 Comments</h3><div>{items}</div>"
 
 
-@pytest.mark.parametrize("markup", MARKUPS)
+@pytest.mark.parametrize("markup", sorted(MARKUPS.keys() - {"discourse"}))  # which always has a canonical link
 def test_a_markup_is_read_and_its_copies_count_once(markup):
     page = thread(MARKUPS[markup])
     site = Site(name="a", options={"comment-authors": {"general": markup.startswith("unknown")}})
@@ -198,3 +238,10 @@ def test_undated_comments_count_once_over_a_threads_pages_and_its_print_view():
     markup = '<div class="comment"><span class="author">{name}</span><p>{text}</p></div>'
     pages = [thread(markup, "Pans", POSTS[:2]), thread(markup, "Pans - page 2", POSTS[2:])]
     assert count("comment-authors", *pages, thread(markup, "Pans (print view)")) == {"Ann Lee": 2, "bob": 1}
+
+
+def test_every_rule_has_a_markup():
+    rules = tomllib.loads((ROOT / "plugins/extractors/comments/platforms.toml").read_text())
+    used = {comments(thread(markup))[0].rule for markup in MARKUPS.values()}
+    # These two take a whole page: see cases/pipermail and test_comment_fields.py.
+    assert rules.keys() - used == {"pipermail", "drupal-topic"}

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from crawl_and_count import read_date
+
 from ..found import Places, date_text, elements
 from ..own_words import lines_of, words_in
 from . import clues
@@ -58,12 +60,18 @@ class Block:
 
     @cached_property
     def _dated(self) -> tuple[str, Element | None]:
+        """The first date, unless that is as vague as "May 2013" and an exact one follows."""
+        dates = list(islice(self._dates(), 3))
+        exact = (date for date in dates if len(date[0]) < 60 and (clues.TIMED.search(date[0]) or read_date(date[0])))
+        is_vague = dates and re.fullmatch(r"\D+\d{4}\W*", dates[0][0])
+        return (next(exact, dates[0]) if is_vague else dates[0]) if dates else ("", None)
+
+    def _dates(self) -> Iterator[tuple[str, Element]]:
         before = ""
         for reading, box in self._texts:
             if (reading.is_when or box.tag == "time") and not clues.is_other_date(before, reading.text[:120]):
-                return date_text(box.element) if len(box.element) == 1 else reading.text, box.element
+                yield date_text(box.element) if len(box.element) == 1 else reading.text, box.element
             before = reading.text[:20] if reading.text.endswith((":", "ed", "since", "seit")) else ""
-        return "", None
 
     @property
     def when(self) -> str:

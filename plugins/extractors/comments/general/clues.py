@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crawl_and_count.web import any_word, tells_time
 
+from ..divided import PART
 from ..names import VERBS, bare_name
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ ARTICLES = (
     ":is(.hentry, .type-post):has(:is(h1, h2, h3) > a[rel~=bookmark], .entry-title)"
     ":not([class*=comment]:not(.type-post), :has([id^=comment], .comment, .comments, .commentlist))"
 )
+SIGNED = f".{PART} > [align=right]"
 QUOTES = "blockquote blockquote, blockquote:has(cite), .quote, .bbcode_quote, .quotecontent, .quotetitle"
 
 _PROFILE_LINK = re.compile(

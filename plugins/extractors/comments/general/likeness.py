@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from crawl_and_count.web import read_times
+
 from ..found import elements
 from . import clues
 from .blocks import Slot, read_blocks
@@ -96,7 +98,7 @@ class _Signs:
 
     def _fit_a_lone_comment(self) -> bool:
         (box,), (block,), (name,) = self.run, self.blocks, self.names
-        if box.element.select_one("textarea, input[type=text], input[type=password]"):
+        if box.element.select_one("textarea, input[type=text], input[type=password], hr ~ hr"):
             return False
         is_labelled = self.is_marked and self.strength >= 2
         is_plain = self.wordy > 0 and box.end - box.start <= 12 and not block.heading(box, name)
@@ -133,12 +135,18 @@ class _Signs:
             self.is_numbered,
             is_timed,
             len(set(self.names)) < len(self.names),  # authors return
+            self._is_in_order(),
             self.strength == 3,
             self.dated >= 0.7,
             len(self.run) > 2,
             self.strength == 3 and len(self.run) > 4,
         )
         return sum(signs) >= self.signs_needed
+
+    def _is_in_order(self) -> bool:
+        """A thread starts with its oldest post, and a list of articles with its newest."""
+        times = [time or "" for time in read_times([block.when for block in self.blocks])]
+        return all(times) and times[0] < times[-1] and times == sorted(times)
 
 
 def is_comments_section(element: Element) -> bool:

@@ -85,6 +85,7 @@ class Outline:
         from turbohtml import Element, Text
 
         meanings = {element: element.attr("itemprop") for element in body.select("[itemprop]")}
+        meanings |= dict.fromkeys(body.select(clues.SIGNED), "byline")
         texts, box = self.texts, Box(body, "body", _style("body", "", None), None, None, 0)
         stack, before = [iter(body)], None
         while len(texts) < MOST_TEXTS:

@@ -21,6 +21,8 @@ from .items import Item, heading_of
 if TYPE_CHECKING:
     from turbohtml import Element
 
+_LONGEST_DATE = 60
+
 
 def read_items(page: Page, template: Template, items: list[Item], order: DateOrder | None) -> list[Found]:
     if not items:
@@ -43,7 +45,7 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
                 thread=thread,
                 title=title,
                 url=link_to(page, item.written_id if has_anchors else None),
-                text=without_quoted_mail(text) if template.mail else text,
+                text=without_quoted_mail(text) if template.mail else _without_date(text, when, template),
                 rule=template.name,
             ),
             own_parts,
@@ -58,6 +60,13 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
         is_first = found[0].number in ("", "1") or template.ids != "thread"
         found[0].comment.opens = is_first and opens_thread(page, found[0])
     return found
+
+
+def _without_date(text: str, when: str, template: Template) -> str:
+    """No element holds a date that is bare text, so it is among the words."""
+    if ":scope" not in template.date or len(when := " ".join(when.split())) > _LONGEST_DATE:
+        return text
+    return text.removeprefix(when).removesuffix(when).strip()
 
 
 def _thread(page: Page, template: Template) -> str:

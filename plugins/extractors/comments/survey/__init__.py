@@ -10,21 +10,24 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from crawl_and_count import Page
+from crawl_and_count import Page, SettingError
 from crawl_and_count.extraction import ExtractorFailure, Guard, lasting_words
+from crawl_and_count.messages import suggest
 from crawl_and_count.web import date_order
 
-from ..found import Found
+from ..divided import PART, with_parts
+from ..found import Found, elements
 from ..general import best_run
 from ..general.outline import Outline
+from ..mail import read_mail
 from ..nesting import within_nesting_limit
-from ..platforms import read_opener, read_templates, templates_for
+from ..platforms import platforms, read_opener, read_templates, templates_for
 from ..profile import Profile
 from ..second_views import only_copies
-from ..template import GENERAL, Template
+from ..template import Template, check_selectors
 from .learning import learn_template
 from .sampled import Sampled, agreement
-from .selectors import selector_for_all
+from .selectors import placed, selector_for_all
 from .stated import figure_selectors
 from .titles import title_selector
 
@@ -34,12 +37,15 @@ _FEWER_SIGNS = 3  # of a forum, where other pages can bear them out
 _LARGEST_PAGE = 2**21
 _MOST_TEMPLATES = 12
 _PAGES_FOR_FURNITURE = 3
+_PAGES_FOR_MAIL = 4
+_MOST_CONTAINERS = 2
 
 Readings = dict[Sampled, list[Found]]
 
 
 def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profile:
     """Give a profile that keeps all that is given."""
+    _check(given)
     profile = replace(given, templates=[*given.templates], not_comments=[*given.not_comments])
     readable = (_guarded(within_nesting_limit, page) for page in pages if len(page.body) < _LARGEST_PAGE)
     everything = [Sampled(page) for page in readable if page]
@@ -48,21 +54,60 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
         each.found = _read(each, list(templates_for(profile)), profile)
     if profile.general:
         _challenge_rules(sample, profile)
-        _learn([each for each in sample if not each.found], profile)
+        _learn_mail(_unread(sample), profile)
+        _learn(_unread(sample), profile)
+        _learn_divided(_unread(sample), profile)
     for each in sample:
         if profile.platforms and (opener := read_opener(each.page, profile)):
             each.found = [opener, *(found for found in each.found if found.parts[0] != opener.parts[0])]
     found = [found for each in sample for found in each.found]
     rules = Counter(each.found[-1].comment.rule for each in sample if each.found)
-    profile.rules = list(dict.fromkeys([*given.rules, *(rule for rule, _ in rules.most_common() if rule != GENERAL)]))
+    profile.rules = list(
+        dict.fromkeys([*given.rules, *(rule for rule, _ in rules.most_common() if rule in platforms())])
+    )
     profile.figures = list(dict.fromkeys([*given.figures, *figure_selectors(sample)]))
     profile.title = given.title or title_selector(sample)
     profile.date_order = given.date_order or date_order(
         [each.when for each in found], sample[0].page.language if sample else ""
     )
     if any(each.found and not each.is_second_view for each in sample):
-        profile.skip_second_views, profile.only_copies = True, [*given.only_copies, *only_copies(urls)]
+        profile.skip_second_views, profile.only_copies = True, given.only_copies | only_copies(urls)
     return profile
+
+
+def _check(given: Profile) -> None:
+    try:
+        check_selectors(*given.divided, *given.not_comments, *given.figures, given.title)
+    except ValueError as error:
+        raise SettingError("options.comment-authors", f"{error}.") from None
+    for name in (name for name in given.rules if name not in platforms()):
+        raise SettingError("options.comment-authors", f"there is no rule named '{name}'. {suggest(name, platforms())}")
+
+
+def _unread(sample: list[Sampled]) -> list[Sampled]:
+    return [each for each in sample if not each.found]
+
+
+def _learn_mail(pages: list[Sampled], profile: Profile) -> None:
+    """An article may quote an e-mail, but no site does so on page after page."""
+    readings = {each: found for each in pages if (found := _guarded(read_mail, each.page))}
+    if readings and len(readings) >= min(len(pages) / 2, _PAGES_FOR_MAIL):
+        profile.mail = True
+        for each, found in readings.items():
+            each.found = found
+
+
+def _learn_divided(pages: list[Sampled], profile: Profile) -> None:
+    rules = (rule.parent for each in pages for rule in each.page.dom.select("hr")[:20] if rule.parent)
+    for container, _ in Counter(map(placed, elements(rules))).most_common(_MOST_CONTAINERS):
+        twins = {each: Sampled(twin) for each in _unread(pages) if (twin := with_parts(each.page, container))}
+        trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
+        _learn(list(twins.values()), trial)
+        if templates := [template for template in trial.templates if PART in template.item]:
+            profile.templates += templates
+            profile.divided = [*profile.divided, container]
+            for each, divided in twins.items():
+                each.found = divided.found
 
 
 def _guarded(function: Callable[[Page], T], page: Page) -> T | None:
@@ -77,7 +122,7 @@ def _read(sampled: Sampled, templates: list[Template], profile: Profile) -> list
 
 
 def _challenge_rules(sample: list[Sampled], profile: Profile) -> None:
-    """Where a platform's rule falls short of the site's own figures, a learnt template that meets them comes before it."""
+    """Where a platform's rule falls short of the site's own figures, a template that meets them comes first."""
     by_rule = defaultdict[str, list[Sampled]](list)
     for each in (each for each in sample if each.found and not _is_read_by(profile.templates, each)):
         by_rule[each.found[0].comment.rule].append(each)
@@ -109,9 +154,19 @@ def _learn(pages: list[Sampled], profile: Profile) -> None:
 
 
 def _adopt(template: Template, readings: Readings, profile: Profile) -> None:
+    if not template.forum and _states_replies(readings):
+        template = replace(template, forum=True)
+        readings = {each: _read(each, [template], profile) for each in readings}
     profile.templates.append(template)
     for each, found in readings.items():
         each.found = found
+
+
+def _states_replies(readings: Readings) -> bool:
+    """Whether the site's figures leave out one post of each thread, which then opens it."""
+    stating = [(each, found) for each, found in readings.items() if each.own_figures]
+    one_short = sum(any(own.count == len(found) - 1 for own in each.own_figures.values()) for each, found in stating)
+    return one_short > max(1, len(stating) / 2)
 
 
 def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template | None, Readings, str]]:

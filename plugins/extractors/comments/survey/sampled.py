@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
+from crawl_and_count.web import any_word
 
 from ..figures import NOUN, STATED_IN_MARKUP, Stated, own_figure, pings_on, read_figure, stated_by
 from ..found import Found, elements, own_texts
@@ -18,6 +20,7 @@ from .selectors import placed
 if TYPE_CHECKING:
     from turbohtml import Element
 
+_NUMBER = re.compile(rf"\d|^{any_word('one', 'no')}\s")
 _MOST_SELECTORS = 30
 
 
@@ -33,11 +36,11 @@ class Sampled:
         parts = {part for each in self.found for part in each.parts}
         holders = dict.fromkeys(self.page.dom.select(STATED_IN_MARKUP))
         for element in self.page.dom.select("body :not(script, style, option, select)"):
-            if len(element) < 8 and any(len(text) < 400 and NOUN.search(text) for text in own_texts(element)):
+            if len(element) < 8 and any(map(_may_state_a_figure, own_texts(element))):
                 holders[element] = None
         examples: dict[str, Element] = {}
         for holder in (each for each in holders if parts.isdisjoint((each, *each.ancestors))):
-            near = elements([holder, holder.parent] if holder.parent else [holder])
+            near = elements([holder, holder.parent] if holder.parent and len(holder.text.split()) < 3 else [holder])
             for stating in islice((each for each in near if read_figure(each, self.page)), 1):
                 examples.setdefault(STATED_IN_MARKUP if stating.matches(STATED_IN_MARKUP) else placed(stating), stating)
         return dict(list(examples.items())[:_MOST_SELECTORS])
@@ -57,6 +60,13 @@ class Sampled:
     def agrees(self, selector: str, found: Sequence[Found]) -> bool:
         stated, opener = self.own_figures[selector].count, bool(found) and found[0].comment.opens
         return len(found) - opener <= stated <= len(found) or len(found) < stated <= len(found) + self.pings
+
+
+@lru_cache(maxsize=20_000)
+def _may_state_a_figure(text: str) -> bool:
+    """The number may stand in an element of its own, beside the word."""
+    text = text.strip()
+    return (0 < len(text) < 25 or (len(text) < 200 and _NUMBER.search(text) is not None)) and bool(NOUN.search(text))
 
 
 def agreement(readings: Iterable[tuple[Sampled, Sequence[Found]]]) -> int:

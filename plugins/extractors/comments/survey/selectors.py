@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z_-]*")
+_TELLING = ("itemprop", "data-role", "align")
 _NUMBERED = re.compile(r"([A-Za-z_][A-Za-z_-]*)\d")
 _OF_ONE_ITEM = re.compile(r"(?i)(?:.*[-_])?(?:odd|even|alt|first|last|clear\w*|active|unread|new|o(?:n|ff)line)|by.*")
 
@@ -30,7 +31,7 @@ def names_for(element: Element) -> list[str]:
         names.insert(0, f"{tag}#{written}")
     elif numbered := _NUMBERED.match(written):
         names.append(f"{tag}[id^={numbered[1]}]")
-    names += [f"{tag}[itemprop={value}]" for value in [element.attr("itemprop") or ""] if _PLAIN.fullmatch(value)]
+    names += [f"{tag}[{name}={value}]" for name in _TELLING if _PLAIN.fullmatch(value := element.attr(name) or "")]
     return [*names, tag]
 
 

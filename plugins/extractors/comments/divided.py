@@ -1,0 +1,39 @@
+"""Comments that no element holds, as in guestbooks that put only a rule between two entries."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from crawl_and_count import Page
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+PART = "between-rules"
+_REPLIES = "hr + :is(blockquote, ul):has(> hr)"
+
+
+def with_parts(page: Page, containers: str) -> Page | None:
+    """Give a copy of the page with an element around each stretch between two rules in these containers."""
+    if page.dom.select_one(containers) is None:
+        return None
+    twin = Page(page.url, page.body, page.charset, page.fetched, page.imported)
+    for container in twin.dom.select(containers):
+        replies = container.select(_REPLIES)
+        dividers = {*replies, *container.select("hr, h1, h2")}
+        for each in replies:
+            each.tag = "div"  # or else it would be taken for a quotation
+        for each in (container, *replies):
+            _wrap_between(each, dividers)
+    return twin
+
+
+def _wrap_between(container: Element, dividers: set[Element]) -> None:
+    from turbohtml import Element
+
+    for is_divider, nodes in groupby(list(container.children), dividers.__contains__):
+        if not is_divider:
+            first, *rest = nodes
+            first.insert_before(part := Element("div", {"class": PART}))
+            part.extend([first, *rest])

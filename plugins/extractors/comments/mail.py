@@ -1,0 +1,55 @@
+"""Reads an archive that shows one e-mail on each page, below header lines: Hypermail, MHonArc and their like."""
+
+import re
+from copy import copy
+
+from crawl_and_count import Comment, Page
+from crawl_and_count.web import any_word, read_times
+
+from .found import Found
+from .own_words import without_quoted_mail
+
+_HEADER = re.compile(r"[\s*•-]*([^\W\d][\w-]{1,15}) ?[:：]\s*(.*)")
+_FROM = re.compile(any_word("from"))
+_DATE = re.compile(any_word("date"))
+_SUBJECT = re.compile(r"(?i)subject")
+_ADDRESS = re.compile(r"\s*[<\[][^<>]*[>\]]?\s*$|^\S+(?:@| at )\S+ \((?=.*\)$)")
+_NAVIGATION_MARKUP = "nav, map, .foot, ul.links, li:has(ul, a):has(> strong), li:has(> strong > a):not(:has(em))"
+_LINES_SEARCHED = 60
+_LONGEST_LINE_ABOVE = 400
+_HEADER_LINES = 8
+
+
+def read_mail(page: Page) -> list[Found]:
+    if (body := page.dom.find("body")) is None:
+        return []
+    lines = copy(body).remove(_NAVIGATION_MARKUP).to_text().split("\n")
+    headers: dict[int, re.Match[str]] = {}
+    for place, line in enumerate(lines[:_LINES_SEARCHED]):
+        if len(line) > _LONGEST_LINE_ABOVE or (
+            headers and not line.strip() and _has(headers, _FROM) and _has(headers, _DATE)
+        ):
+            break
+        if header := _HEADER.fullmatch(line):
+            headers[place] = header
+    sender, date, subject = (_has(headers, label) for label in (_FROM, _DATE, _SUBJECT))
+    if not (sender and date) or abs(sender[0] - date[0]) > _HEADER_LINES:
+        return []
+    (time,) = read_times([date[1]], language=page.language)
+    name = _ADDRESS.sub("", sender[1]) or sender[1].strip("<> ")
+    name = name.removesuffix(")") if name.count(")") > name.count("(") else name
+    text = "\n".join(lines[max(headers) + 1 :]).partition("Received on ")[0]
+    heading = page.dom.select_one("h1")
+    comment = Comment(
+        author=name.strip('" ') if " " in name else name.strip('"').partition("@")[0],
+        time=time or "",
+        title=subject[1] if subject else " ".join(heading.text.split()) if heading else "",
+        text=without_quoted_mail(text),
+        rule="mail",
+    )
+    return [Found(comment, (body,), when=date[1])] if time and comment.author else []
+
+
+def _has(headers: dict[int, re.Match[str]], label: re.Pattern[str]) -> tuple[int, str] | None:
+    """The place and the value of the first header with this label."""
+    return next(((place, header[2]) for place, header in headers.items() if label.fullmatch(header[1])), None)

@@ -1,0 +1,201 @@
+"""What is learnt from a whole site, on made-up ones."""
+
+import json
+import random
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from crawl_and_count import Failure, Page, Site
+from crawl_and_count.testing import comments, count
+from support.web import comment, page
+
+CASES = Path(__file__).with_name("cases")
+NAMES = ["orvane", "Tilbrook", "quenna", "Meredith", "Last Man"]
+WORDS = [
+    "rye",
+    "oven",
+    "crust",
+    "warm",
+    "slow",
+    "jar",
+    "flour",
+    "lid",
+    "cellar",
+    "spoon",
+    "week",
+    "bubbles",
+    "today",
+    "loaf",
+    "never",
+]
+POST = '<div class="row"><h4>{name} - Mar {day}, 2011 1:15 pm</h4><div class="said">{text}</div></div>'
+
+
+def sentence(seed):
+    return " ".join(random.Random(str(seed)).choices(WORDS, k=12)).capitalize() + "."
+
+
+def thread(number, size, markup=POST, around=""):
+    posts = (
+        markup.format(name=NAMES[(number + place) % 5], day=place + 1, text=sentence((number, place)))
+        for place in range(size)
+    )
+    return f"<title>Board</title><h1>Board</h1><h2>Topic {number}</h2><div id=list>{''.join(posts)}</div>{around}"
+
+
+def total(*pages, site=None):
+    return sum(count("comment-authors", *pages, site=site).values())
+
+
+def options(**given):
+    return Site(name="test", options={"comment-authors": given})
+
+
+@pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir() if path.is_dir()))
+def test_a_made_up_site_is_exact(cli, case):
+    cli("import", "http://a.test/", CASES / case, "--out", cli.out)
+    cli("count", "http://a.test/", "--out", cli.out)
+    assert cli.counts() == json.loads((CASES / case / "truth.json").read_bytes())
+    if (dates := CASES / case / "dates.json").exists():
+        assert {row["key"]: row["first"] for row in cli.rows()} == json.loads(dates.read_bytes())
+
+
+def test_short_threads_bear_each_other_out_and_get_their_own_titles():
+    sizes = [1, 2, 1, 2, 2, 1]
+    found = comments(*(thread(number, size) for number, size in enumerate(sizes)))
+    assert (len(found), sum(each.opens for each in found)) == (9, 6)
+    assert {each.title for each in found} == {f"Topic {number}" for number in range(6)}
+    assert total(thread(0, 1)) == 0
+
+
+def test_a_template_that_the_sample_missed_is_still_read():
+    blog = [f"<title>Post {number}</title>{comment('Ann', number)}" for number in range(1, 900)]
+    for place in (0, 400, 899):
+        assert total(*blog[:place], thread(1, 6), *blog[place:]) == 899 + 6
+
+
+def test_a_box_that_stands_on_every_page_is_furniture():
+    box = "".join(
+        f'<div class="comment-teaser"><b class="author">{name}</b> May 5, 2013<p>{sentence(name)}</div>'
+        for name in NAMES
+    )
+    pages = [f"<title>Post {number}</title><p>{sentence(number)}<div>{box}</div>" for number in range(6)]
+    assert count("comment-authors", *pages, comment("Ann", 1) + box) == {"Ann": 1}
+
+
+def test_another_page_settles_the_order_of_day_and_month():
+    def dated(number, when):
+        return f'<li id="comment-{number}"><cite class="fn">Ann</cite><p class="comment-meta">{when}</li>'
+
+    assert [each.time for each in comments(dated(1, "04/06/2014"))] == [""]
+    assert comments(dated(1, "04/06/2014"), dated(2, "10/28/2011"))[0].time == "2014-04-06"
+    assert comments(dated(1, "04/06/14 9:05"), dated(2, "28/10/11 9:05"))[0].time == "2014-06-04T09:05"
+    assert comments(dated(1, "04/06/2014"), site=options(date_order="day-first"))[0].time == "2014-06-04"
+
+
+@pytest.mark.parametrize("month", ["marzo", "giugno", "марта", "stycznia", "kesäkuuta", "Şubat"])
+def test_a_thread_is_found_whatever_the_language_of_its_dates(month):
+    markup = f'<div class="x"><b>{{name}}</b> <i>{{day}} {month} 2020</i><p>{{text}}</p></div>'
+    found = comments(thread(0, 3, markup).replace("<div id", "<h3>Comments</h3><div id"))
+    assert [each.time[:4] for each in found] == ["2020"] * 3
+
+
+def test_the_sites_figures_choose_a_template_over_a_rule_that_falls_short():
+    answer = '<div class="comment"><b class="author">{name}</b> May {day}, 2013<p>{text}</p></div>'
+    pinned = '<div itemscope itemtype="https://schema.org/Comment"><i itemprop="author">Pinned</i>{}</div>'
+    pages = [thread(number, 4, answer, f"<h3>4 comments</h3>{pinned.format(number)}") for number in range(3)]
+    assert total(*pages) == 12
+
+
+def test_entries_with_only_a_rule_between_them():
+    entry = "<b>{name}</b> May {day}, 2003 10:15<br>{text}<hr>"
+    found = comments(thread(0, 4, entry).replace("<div id", "<h3>Guestbook</h3><div id"), thread(1, 1, entry))
+    assert [(each.author, each.text) for each in found][:2] == [
+        ("orvane", sentence((0, 0))),
+        ("Tilbrook", sentence((0, 1))),
+    ]
+    assert len(found) == 5
+
+
+def test_an_archive_with_one_email_on_each_page():
+    def mail(sender):
+        headers = (
+            f"<li><em>Subject</em>: Rye<li><em>From</em>: {sender}<li><em>Date</em>: Wed, 18 Nov 1998 18:15:06 -0500"
+        )
+        return f"<h1>Rye</h1><ul>{headers}</ul><pre>Bob wrote:\n&gt; Why?\n\nBecause.\n-- \nAnn</pre>"
+
+    found = comments(*map(mail, ['"Ann Lee" &lt;ann@a.test&gt;', "bob@a.test (Bob Ray)", "cy@a.test"]))
+    assert [each.author for each in found] == ["Ann Lee", "Bob Ray", "cy"]
+    assert {(each.time, each.title, each.text) for each in found} == {("1998-11-18T18:15:06-05:00", "Rye", "Because.")}
+    assert total(mail("Ann"), *(f"<p>{sentence(number)}" for number in range(9))) == 0
+
+
+@pytest.mark.parametrize(
+    ("url", "head"),
+    [
+        ("printthread.php?tid={}", ""),
+        ("archive/index.php?thread-{}.html", ""),
+        ("showthread.php?tid={}&view=print", ""),
+        ("amp/{}", "<html amp>"),
+    ],
+)
+def test_a_second_view_counts_only_where_it_is_the_only_copy(url, head):
+    post = '<div id=posts><div class="post" id="post_{0}"><div class="author_information"><span class="largetext">{1}'
+    original = "".join(
+        post.format(100 + place, name) + "</span></div></div></div>" for place, name in enumerate(NAMES * 2)
+    )
+    pages = [Page("http://a.test/showthread.php?tid=1", original.encode())]
+    pages += [Page(f"http://a.test/{url.format(1)}", (head + thread(0, 10)).encode())]
+    assert total(*pages) == total(pages[1]) == 10
+    if not head:
+        assert total(*pages, Page(f"http://a.test/{url.format(2)}", thread(2, 10).encode())) == 20
+
+
+def test_known_second_views_are_not_fetched(cli, site):
+    views = ["/viewtopic.php?t=1&view=print", "/printthread.php?tid=1", "/archive/index.php?thread-1.html"]
+    views += ["/search.php?author_id=5&sr=posts", "/t/amp/"]
+    site.pages["/"] = '<link rel="amphtml" href="/t/amp/">' + page(links=[*views, "/guitars/amp/"])
+    site.otherwise = page("Ann")
+    cli.crawl(site.url)
+    assert sorted(site.paths) == ["/", "/guitars/amp/"]
+    cli.crawl(site.url, "--filter", "+*printthread*")
+    assert "/printthread.php?tid=1" in site.paths
+
+
+@pytest.mark.parametrize("start", ['<div class="comment" id="comment-{0}">', '<div id="comment-{0}"><div>'])
+def test_a_theme_that_leaves_an_element_open_in_each_comment(start):
+    found = comments("".join(f'{start.format(n)}<cite class="fn">Ann</cite><p>No. {n}</p>' for n in range(1, 601)))
+    assert [(each.text, each.parent) for each in found] == [(f"No. {n}", "") for n in range(1, 601)]
+
+
+def test_what_cannot_be_read_past_the_nesting_limit_fails_its_page():
+    with pytest.raises(Failure, match="nested more than 512 deep"):
+        comments("".join(f"<x-{number}>" for number in range(600)) + comment("Ann", 1))
+
+
+def test_new_writes_selectors_that_a_user_can_edit(cli, site):
+    site.pages = {"/": page(links=["/1", "/2"]), "/1": thread(1, 6), "/2": thread(2, 1)}
+    cli("new", "board", site.url, "--delay", "0")
+    file = cli.folder / "sites" / "board.toml"
+    (template,) = tomllib.loads(file.read_text())["options"]["comment-authors"]["templates"]
+    assert template["text"] == "div.said"
+    file.write_text(file.read_text().replace('author = [":scope > h4"]', 'author = [".said"]'))
+    cli("run", "board", "--out", cli.out)
+    assert len(cli.counts()) == 7
+
+
+def test_the_profile_travels_in_the_bundle(cli):
+    cli.count_files("http://a.test/", {"1.html": thread(1, 6), "2.html": thread(2, 1)})
+    cli("bundle", "http://a.test/", "--out", cli.out)
+    job = json.loads((cli.out / "bundle" / "job.json").read_bytes())
+    assert job["site"]["options"]["comment-authors"]["templates"][0]["text"] == "div.said"
+
+
+@pytest.mark.parametrize(
+    "given", [{"not_comments": ["a >"]}, {"templates": [{"item": "[", "author": ["b"]}]}, {"rules": ["phpb"]}]
+)
+def test_a_wrong_profile_is_refused(given):
+    with pytest.raises(Failure, match=r"no CSS selector|no rule named"):
+        total("<p>", site=options(**given))
