@@ -28,6 +28,7 @@ _WITH_MONTH_NAME = [
     for pattern in (
         rf"\b{_MONTH}[ -]{_DAY}(?:, ?| |-)(?:[\d:]{{5,8}} (?:[a-z]{{1,5}} |[+-]\d{{4}} )?)?{_YEAR}",
         rf"(?<![\d:]){_DAY}[ /-]?(?:de |of |d[’']|ב)?{_MONTH},?[ /-](?:del? )?{_YEAR}",
+        rf"(?<![\d:]){_DAY}[ -]{_MONTH}[ -](?P<year>\d\d)(?=,? \d\d?:\d\d)",
         rf"(?<!\d){_YEAR}(?:[.,]| m\.)?[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
     )
 ]
@@ -162,8 +163,7 @@ def _read(text: str, language: str) -> str | _Unsure | None:
         return _iso(found["year"], months[found["month"]], found["day"])
     if not (found := _NUMERIC.search(text) or (None if language in _WRITE_YEAR_FIRST else _SHORT_YEAR.search(text))):
         return None
-    year = found[4] if len(found[4]) == 4 else f"{19 if found[4] >= '70' else 20}{found[4]}"
-    both = _Unsure(_iso(year, found[3], found[1]), _iso(year, found[1], found[3]))
+    both = _Unsure(_iso(found[4], found[3], found[1]), _iso(found[4], found[1], found[3]))
     before = _LAST_WORD.search(text, 0, found.start())
     weekday = weekday_names(language).get(before[1]) if before else None
     if len(fitting := [day for day in both if day and datetime.date.fromisoformat(day).weekday() == weekday]) == 1:
@@ -173,6 +173,8 @@ def _read(text: str, language: str) -> str | _Unsure | None:
 
 
 def _iso(year: str, month: str | int, day: str) -> str | None:
+    if len(year) == 2:
+        year = f"{19 if year >= '70' else 20}{year}"
     try:
         return datetime.date(int(year), int(month), int(day)).isoformat()
     except ValueError:

@@ -85,7 +85,8 @@ def own_figure(stated: list[Stated]) -> Stated | None:
 
 def pings_on(page: Page) -> int:
     """Pingbacks and deleted comments, which a figure may include."""
-    return len(page.dom.select(_PINGS)) + min(page.body.count(b"[...]") + page.body.count(b"[&#8230;]"), 1000) // 2
+    cuts = sum(page.body.count(cut.encode()) for cut in ("[...]", "[…]", "[&#8230;]", "[&hellip;]"))
+    return max(len(page.dom.select(_PINGS)), cuts // 2)
 
 
 def figures_on(page: Page, selectors: list[str], found: Sequence[Found], service: str | None) -> Iterator[Figure]:

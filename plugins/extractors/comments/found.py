@@ -91,5 +91,7 @@ def link_to(page: Page, anchor: str | None) -> str:
 
 
 def is_pingback(found: Found) -> bool:
-    """Where no markup marks one, its text does: an excerpt that is cut at both ends."""
-    return found.comment.rule == GENERAL and found.comment.text.startswith(_CUT) and found.comment.text.endswith(_CUT)
+    """Where no markup marks one, its byline does, or its text, which is an excerpt that is cut at both ends."""
+    author, text = found.comment.author, found.comment.text
+    is_excerpt = text.startswith(_CUT) and text.endswith(_CUT)
+    return found.comment.rule == GENERAL and (is_excerpt or author.startswith(("Pingback", "Trackback")))

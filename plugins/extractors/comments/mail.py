@@ -4,7 +4,7 @@ import re
 from copy import copy
 
 from crawl_and_count import Comment, Page
-from crawl_and_count.web import any_word, read_times
+from crawl_and_count.web import any_word, read_times, tells_time
 
 from .found import Found
 from .own_words import without_quoted_mail
@@ -47,7 +47,7 @@ def read_mail(page: Page) -> list[Found]:
         text=without_quoted_mail(text),
         rule="mail",
     )
-    return [Found(comment, (body,), when=date[1])] if time and comment.author else []
+    return [Found(comment, (body,), when=date[1])] if comment.author and tells_time(date[1]) else []
 
 
 def _has(headers: dict[int, re.Match[str]], label: re.Pattern[str]) -> tuple[int, str] | None:

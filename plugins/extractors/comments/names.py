@@ -19,7 +19,7 @@ _BESIDE_THE_NAME = (
     "[class*=edit], [class*=reply], [class*=post-author], [class*=permalink], a[href*='#comment']"
 )
 VERBS = any_word("says")
-_NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name]"
+_NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name], .name > b, .postauthor"
 _SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
 _PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(

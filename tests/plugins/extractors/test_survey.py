@@ -199,3 +199,9 @@ def test_the_profile_travels_in_the_bundle(cli):
 def test_a_wrong_profile_is_refused(given):
     with pytest.raises(Failure, match=r"no CSS selector|no rule named"):
         total("<p>", site=options(**given))
+
+
+def test_pingbacks_in_unknown_markup_are_left_out():
+    entry = '<div class="comment"><b class="author">{}</b> May 5, 2013<p>{}</p></div>'.format
+    said = entry("Ann", sentence(1)) + entry("Pingback by A blog", sentence(2)) + entry("A blog", "[...] of rye [...]")
+    assert count("comment-authors", said) == {"Ann": 1}

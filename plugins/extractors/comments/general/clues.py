@@ -40,6 +40,7 @@ _ASIDES = (
 FURNITURE = (
     f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
     "nav, [role=navigation], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, .pingbacks, "
+    "tr:has(> td > :is(.forumlink, .topictitle)), li.row:has(.forumtitle, .topictitle), "
     "#trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
 # The microformat that blogs give their articles. Some forums give it to posts, which have no title of their own.
