@@ -5,10 +5,11 @@ from .counting.keep_pass import map_pages
 from .extraction.comment import Comment
 from .extraction.extractor import Extractor, Hit, Note, Passage
 from .extraction.rules import Rule
+from .library import open_results, run
 from .messages.console import Console
 from .messages.errors import Failure, SettingError, UsageError
 from .registry.catalog import Catalog
-from .registry.components import Report, Source, Workspace
+from .registry.components import Export, Exporter, Report, Source, Workspace
 from .registry.executors import Executor
 from .registry.hookspecs import hookimpl
 from .results.results import Results
@@ -31,6 +32,8 @@ __all__ = [
     "CountJob",
     "Entry",
     "Executor",
+    "Export",
+    "Exporter",
     "Extractor",
     "Failure",
     "Hit",
@@ -55,10 +58,12 @@ __all__ = [
     "load_site",
     "map_pages",
     "normalise_url",
+    "open_results",
     "origin_of",
     "page_guid",
     "read_date",
     "read_dates",
     "resolve_url",
+    "run",
     "without_paging",
 ]

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..messages.errors import UsageError, suggest
-from . import authoring, jobs, stages, stream
+from . import authoring, jobs, questions, stages, stream
 from .terminal import Terminal, protect_output
 from .wiring import command
 
@@ -17,6 +17,9 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "crawl": stages.crawl,
     "count": stages.count,
     "report": stages.report,
+    "export": questions.export,
+    "compare": questions.compare,
+    "keywords": questions.keywords,
     "import": stages.import_pages,
     "why": stages.why,
     "new": authoring.new,

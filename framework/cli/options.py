@@ -14,6 +14,7 @@ def option(help: str, metavar: str | None = None, *names: str) -> Any:
 SiteArgument = Annotated[str, typer.Argument(metavar="SITE", help="A URL, a site's name, or a site file.")]
 Extract = Annotated[list[str] | None, option("What to count. Default: the site's, else comment-authors.", "NAME,...")]
 AcceptLosses = Annotated[bool, option("Take held pages out of the counts.", None, "--accept-losses")]
+Pseudonymous = Annotated[bool, option("Replace names with labels, for publishing.", None, "--pseudonyms")]
 Open = Annotated[bool, option("Open the report in a browser.", None, "--open")]
 
 
@@ -21,6 +22,13 @@ Open = Annotated[bool, option("Open the report in a browser.", None, "--open")]
 class Places:
     out: Annotated[Path | None, option("Where results go. Default: crawls/<site>.", "DIR")] = None
     store: Annotated[str | None, option("Where pages go. Default: under --out.", "s3://BUCKET/PREFIX")] = None
+
+
+@dataclass
+class Narrow:
+    since: Annotated[str | None, option("From this year, month or day, such as 2013-05.", "DATE")] = None
+    until: Annotated[str | None, option("To the end of this year, month or day.", "DATE")] = None
+    author: Annotated[list[str] | None, option("Only what this person wrote. Repeatable.", "NAME")] = None
 
 
 @dataclass

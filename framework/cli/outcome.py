@@ -1,5 +1,6 @@
 """Tells the user what came of a run."""
 
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from ..messages.wording import counted
 from ..results.results import Results
 from ..results.summary import Audit, Section
 from ..storage.coverage import Coverage, Outcome, ReasonKind
+from ..web.text import clean_text
 from .terminal import Terminal, one_line
 
 PARTIAL = 3
@@ -44,11 +46,18 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
     summary = results.summary
     if summary.crawled:
         tell_coverage(terminal, summary, summary.stored)
+    if summary.narrowed:
+        terminal.show(one_line(summary.narrowed, 500))
     if summary.audit.shortfall:
         terminal.show(one_line(summary.audit.shortfall, 500))
     for section in summary.extractors:
         top = [
-            (f"{each.key}  ({each.group})" if each.group not in ("", each.key) else each.key, each.count)
+            (
+                f"{each.key}  ({each.group})"
+                if each.group not in ("", each.key) and not section.keys_repeat
+                else each.key,
+                each.count,
+            )
             for each in section.leaders[:10]
         ]
         terminal.ranking(heading(section), top)
@@ -58,8 +67,20 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
             terminal.show(
                 f"On {note.pages:,} of the pages, such as {one_line(note.example)}: {one_line(note.text, 500)}"
             )
-        if not top and summary.crawled and not section.notes:
+        if not top and summary.crawled and not section.notes and not summary.narrowing:
             terminal.show(section.advice)
+    if summary.narrowing.author and results.records.exists():
+        tell_unknown_authors(terminal, summary.narrowing.author, results)
+    for sentence in summary.changes.sentences if summary.changes else ():
+        terminal.show(one_line(sentence, 500))
+
+
+def tell_unknown_authors(terminal: Terminal, wanted: list[str], results: Results) -> None:
+    known = {comment.author.casefold(): comment.author for comment in results.all_comments()}
+    for name in (name for name in wanted if clean_text(name).casefold() not in known):
+        near = get_close_matches(name.casefold(), known, n=1) or [each for each in known if name.casefold() in each]
+        advice = f" Did you mean '{known[near[0]]}'?" if near else ""
+        terminal.say(one_line(f"Nobody called '{name}' has commented here.{advice}", 300))
 
 
 def _tell_audit(terminal: Terminal, audit: Audit) -> None:

@@ -70,7 +70,7 @@ def _show_counts(pages: list[Page], site: Site, catalog: Catalog, terminal: Term
     succeeded = True
     extractors, finder = choose_extractors(site, catalog)
     for extractor in extractors:
-        needed = [extractor, finder] if extractor.reads == "comments" else [extractor]
+        needed = [extractor, finder] if extractor.reads != "pages" else [extractor]
         try:
             with count_pages(site, needed, finder, pages) as results:
                 section = results.summary.extractors[0]

@@ -11,7 +11,7 @@ from ..registry.lookup import find_site
 from ..running.pipeline import Pipeline
 from ..settings.checks import with_changes
 from ..settings.site import Site
-from .options import Crawling, Extract, Nodes, Places, Running
+from .options import Crawling, Extract, Narrow, Nodes, Places, Running
 from .terminal import Terminal
 
 _LISTS = ("seeds", "hosts", "filters", "headers")  # their options are singular, and add to the site file's
@@ -42,10 +42,15 @@ def flag(name: str) -> str:
 
 
 def make_pipeline(
-    reference: str, context: Context, places: Places, crawling: Crawling | None = None, extract: Extract = None
+    reference: str,
+    context: Context,
+    places: Places,
+    crawling: Crawling | None = None,
+    extract: Extract = None,
+    narrow: Narrow | None = None,
 ) -> Pipeline:
     plain, reference = find_site(reference, context.catalog)
-    site = with_options(plain, crawling or Crawling(), extract)
+    site = with_options(plain, crawling or Crawling(), extract, narrow)
     if isinstance(context.console, Terminal):
         context.console.setting_names = _setting_names(plain, site, reference)
     return Pipeline(site, reference, context, places.out, places.store)
@@ -63,9 +68,10 @@ def _setting_names(plain: Site, site: Site, reference: str) -> dict[str, str]:
     return names
 
 
-def with_options(site: Site, crawling: Crawling, extract: Extract = None) -> Site:
+def with_options(site: Site, crawling: Crawling, extract: Extract = None, narrow: Narrow | None = None) -> Site:
     """The command line beats the site file. Its lists add to the file's."""
-    changes: dict[str, Any] = {name: value for name, value in asdict(crawling).items() if value not in (None, [])}
+    given = asdict(crawling) | asdict(narrow or Narrow())
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value not in (None, [])}
     for name in changes.keys() & {"seeds", "hosts", "filters"}:
         changes[name] = [*getattr(site, name), *changes[name]]
     if "headers" in changes:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..messages.errors import UsageError
-from .options import AcceptLosses, Crawling, Extract, Nodes, Open, Places, Running, SiteArgument
+from .options import AcceptLosses, Crawling, Extract, Narrow, Nodes, Open, Places, Pseudonymous, Running, SiteArgument
 from .terminal import Terminal
 
 
@@ -15,10 +15,12 @@ def run(
     site: SiteArgument,
     places: Places,
     crawling: Crawling,
+    narrow: Narrow,
     running: Running,
     nodes: Nodes,
     extract: Extract = None,
     open_report: Open = False,
+    pseudonyms: Pseudonymous = False,
     accept_losses: AcceptLosses = False,
 ) -> int:
     """Crawl, count and report. This is the default command.
@@ -27,18 +29,15 @@ def run(
     """
     from . import outcome, setup
 
-    pipeline = setup.make_pipeline(site, setup.make_context(terminal, running, nodes), places, crawling, extract)
+    pipeline = setup.make_pipeline(
+        site, setup.make_context(terminal, running, nodes), places, crawling, extract, narrow
+    )
     setup.check_executor(running.executor, pipeline.context)
     if running.dry_run:
         raise UsageError("--dry-run needs stored pages. Run `crawl`, then `count --dry-run`.")
     pipeline.check_template()
     with pipeline.out.locked():
-        if pipeline.site.seeds or pipeline.site.source != "crawler" or not pipeline.archive.entries:
-            pipeline.crawl(accept_losses)
-        if accept_losses:
-            pipeline.accept_losses()
-        pipeline.report(pipeline.count(running.executor))
-        results = pipeline.publish()
+        results = pipeline.run(running.executor, accept_losses, pseudonyms)
         outcome.tell_counts(terminal, results)
     outcome.tell_report(terminal, pipeline.out.path, open_report)
     return outcome.exit_code(results.summary)
@@ -61,6 +60,7 @@ def count(
     terminal: Terminal,
     site: SiteArgument,
     places: Places,
+    narrow: Narrow,
     running: Running,
     nodes: Nodes,
     extract: Extract = None,
@@ -69,7 +69,9 @@ def count(
     """Count the stored pages, without touching the site."""
     from . import outcome, setup
 
-    pipeline = setup.make_pipeline(site, setup.make_context(terminal, running, nodes), places, extract=extract)
+    pipeline = setup.make_pipeline(
+        site, setup.make_context(terminal, running, nodes), places, extract=extract, narrow=narrow
+    )
     setup.check_executor(running.executor, pipeline.context)
     with pipeline.out.locked():
         if running.dry_run:
@@ -85,14 +87,16 @@ def count(
     return outcome.exit_code(results.summary)
 
 
-def report(terminal: Terminal, site: SiteArgument, places: Places, open_report: Open = False) -> int:
+def report(
+    terminal: Terminal, site: SiteArgument, places: Places, open_report: Open = False, pseudonyms: Pseudonymous = False
+) -> int:
     """Write the report from the counts, which are first brought up to date."""
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
     pipeline.check_template()
     with pipeline.out.locked():
-        pipeline.report(pipeline.current_results())
+        pipeline.report(pipeline.current_results(), pseudonyms)
         results = pipeline.publish()
         outcome.tell_counts(terminal, results)
     outcome.tell_report(terminal, pipeline.out.path, open_report)

@@ -49,7 +49,8 @@ class Auditor:
                 continue
             found, opener = max(self._by_thread[thread], figure.shown), thread in self._opened
             # The pages of one thread can have URLs with nothing in common.
-            totals = (found, figure.shown or found, self._by_title[self._titles.get(thread, 0)] or found)
+            by_title = 0 if figure.cause else self._by_title[self._titles.get(thread, 0)]
+            totals = (found, figure.shown or found, by_title or found)
             audit.threads, audit.stated = audit.threads + 1, audit.stated + figure.count
             if any(total - opener <= figure.count <= total + figure.others for total in totals):
                 audit.agreeing += 1

@@ -9,12 +9,10 @@ from ..messages.errors import Failure, UsageError, suggest
 from ..results.results import Results
 from ..results.summary import Section, Summary
 from ..storage.coverage import Coverage
-from ..web.dates import read_date
-from ..web.languages import month_names
+from ..web.dates import read_period
 from .table import Table
 
 _ROLES = ("key", "group", "date", "year", "month", "count", "-")
-_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/. ](\w+))?")
 
 
 class Columns:
@@ -66,13 +64,7 @@ def _number(text: str) -> int | float:
 
 
 def _date(text: str) -> str:
-    text = text.strip().lower()
-    if found := _YEAR_OR_MONTH.fullmatch(text):
-        if not found[2]:
-            return found[1]
-        if (month := int(found[2]) if found[2].isdecimal() else month_names().get(found[2], 0)) in range(1, 13):
-            return f"{found[1]}-{month:02}"
-    date = read_date(text)
-    if text and not date:
-        raise ValueError(f"{text!r:.40} is no date, or can be read in two ways; print it as YYYY-MM-DD")
+    date = read_period(text)
+    if text.strip() and not date:
+        raise ValueError(f"{text.strip().lower()!r:.40} is no date, or can be read in two ways; print it as YYYY-MM-DD")
     return date or ""

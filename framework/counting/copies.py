@@ -67,6 +67,8 @@ def _lead(page: Page, first: Comment) -> tuple[int, ...]:
             and lasting_words(text) == "".join(text.split())
         ):
             above.append(text)
+    if max(map(len, above), default=0) < _TELLING_LENGTH:  # a post may be a picture alone
+        above += [(image.attr("src") or "").rpartition("/")[2] for image in page.dom.select("img:not(li *)")[:3]]
     return tuple(crc32(text.encode()) for text in nlargest(_LEAD_TEXTS, above, key=len))
 
 
@@ -117,8 +119,16 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
         return True
     if host != other_host:
         return shorter == longer and (has_same_title or bool(one.time and other.time))
+    if shorter and _are_in_two_blogs(path, other_path) and not _is_edit(shorter, longer):
+        return False
     is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
     return shorter == longer or is_site_wide or (one.author == other.author and has_same_minute and has_same_title)
+
+
+def _are_in_two_blogs(*paths: str) -> bool:
+    """Whether two threads lie in different folders of their host. A year is no such folder."""
+    folders = {path.partition("/")[0] for path in paths if "/" in path}
+    return len(folders) == 2 and not any(map(str.isdigit, folders))
 
 
 def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
@@ -130,7 +140,8 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
         is_one_thread = without_paging(one.thread).partition("/")[2] == without_paging(other.thread).partition("/")[2]
     else:
         # A copy of a page adds or drops furniture. Two pages under one title each have something that the other lacks.
-        is_alike = leads[0] <= leads[1] or leads[1] <= leads[0] or len(words) >= _TELLING_LENGTH
+        is_alike = leads[0] <= leads[1] or leads[1] <= leads[0]
+        is_alike |= len(words) >= _TELLING_LENGTH and (bool(one.time) or first.lead[:1] == second.lead[:1])
         is_one_thread = one.thread == other.thread or (one.title == other.title and is_alike)
     if words == other_words:
         is_unique = (

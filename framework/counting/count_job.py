@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ..extraction.comment import Comment
 from ..extraction.extractor import Extractor
 from ..extraction.findings import find
 from ..extraction.guard import ExtractorFailure, Guard
 from ..messages.errors import Failure
+from ..settings.narrowing import Narrowing
 from ..settings.site import Site
 from ..storage.coverage import Coverage
 from ..storage.manifest import Entry
@@ -32,6 +33,7 @@ class CountRequest(Struct, frozen=True):
     coverage: Coverage
     pages_version: str
     settings_version: str
+    narrowing: Narrowing = field(default_factory=Narrowing)
 
 
 class CountJob(Struct):

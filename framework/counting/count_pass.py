@@ -15,7 +15,7 @@ from .attempts import Attempts
 from .copies import distinct_comments
 from .counter import HitCounter
 from .lines import RECORD_KINDS, Kind, Line, not_ours, read_json, read_lines
-from .records import HitRecord, PassageRecord, link_to
+from .records import HitRecord, PassageRecord
 
 _decode_hit = msgspec.json.Decoder(HitRecord).decode
 _decode_passage = msgspec.json.Decoder(PassageRecord).decode
@@ -40,13 +40,23 @@ def map_records(site: Site, extractors: list[Extractor], kept: Iterable[bytes]) 
     yield b"".join(each.finish() for each in counters.values())
 
 
+def keys_in(extractor: Extractor, rules: KeyRules, passage: Passage) -> list[str]:
+    assert extractor.split
+    passage.text = rules.without_ignored(passage.text)
+    keys = list(extractor.split(passage))
+    if not extractor.trusted and not all(isinstance(key, str) for key in keys):
+        raise Failure("its split function must give strings")
+    return keys
+
+
 class _RecordCounter:
     def __init__(self, site: Site, extractor: Extractor) -> None:
-        self._extractor, self._find = extractor, partial(find, extractor)
-        self._rules = KeyRules(site, extractor)
-        self.counter = HitCounter(extractor.name, self._rules)
+        self._find = partial(find, extractor)
+        self.counter = HitCounter(site, extractor)
+        self._split = partial(keys_in, extractor, self.counter.rules)
+        self._rules = self.counter.rules
         self._attempts = Attempts(self.counter)
-        self._records = self._kept = 0
+        self._records = self._kept = self._comments = 0
 
     def count(self, found: Line, readers: list["_RecordCounter"]) -> None:
         self._records += len(found.values)
@@ -55,42 +65,38 @@ class _RecordCounter:
                 self._count_comment(record.comment, readers)
         elif found.kind == Kind.HIT:
             hit = _decode_hit(read_json(found.values[0]))
-            self.counter.add(hit.key, hit.group, hit.date, hit.weight, hit.link, hit.rule)
+            self.counter.add(hit.key, hit.group, hit.date, hit.weight, hit.link, hit.rule, hit.author)
             self._kept += hit.weight
         else:
             kept = _decode_passage(read_json(found.values[0]))
-            keys = self._attempts.run(self._split, kept.passage, len(kept.passage.text), kept.link)
-            if keys and (group := self._rules.tidy_group(kept.passage.group)) is not None:
-                self.counter.add_keys(keys, group, kept.link)
+            self._count_passage(kept.passage, kept.link)
 
     def _count_comment(self, comment: Comment, readers: list["_RecordCounter"]) -> None:
         self._kept += 1
         if author := self._rules.tidy(comment.author):
             comment.author = author
-            self.counter.add(author, "", comment.time[:10], 1, comment.url, comment.rule)
+            self.counter.add(author, "", comment.time[:10], 1, comment.url, comment.rule, author)
             for reader in readers:
                 reader._read(msgspec.structs.replace(comment))
 
     def _read(self, comment: Comment) -> None:
+        self._comments += 1
         url, day = comment.url, comment.time[:10]
         if not (found := self._attempts.run(self._find, comment, len(comment.text), url)):
             return
         self.counter.add_notes(url, found.notes)
         for hit in found.hits:
-            key, group = self._rules.tidy(hit.key), self._rules.tidy_group(hit.group)
-            if key is not None and group is not None:
-                link = link_to(url.partition("#")[0], hit.anchor) if hit.anchor else url
-                self.counter.add(key, group, hit.date or day, hit.weight, link, hit.rule)
+            self.counter.add_hit(hit, url, day, comment.author)
+        for passage in found.passages:
+            passage.date, passage.author = passage.date or day, passage.author or comment.author
+            self._count_passage(passage, url)
 
-    def _split(self, passage: Passage) -> list[str]:
-        assert self._extractor.split
-        keys = list(self._extractor.split(passage))
-        if not self._extractor.trusted and not all(isinstance(key, str) for key in keys):
-            raise Failure("its split function must give strings")
-        return keys
+    def _count_passage(self, passage: Passage, link: str) -> None:
+        if keys := self._attempts.run(self._split, passage, len(passage.text), link):
+            self.counter.add_keys(keys, passage, link)
 
     def finish(self) -> bytes:
         self.counter.add_to(Kind.READ, "records", amount=self._records)
-        self.counter.add_to(Kind.READ, "comments", amount=self._attempts.made * (self._extractor.reads == "comments"))
+        self.counter.add_to(Kind.READ, "comments", amount=self._comments)
         self.counter.add_to(Kind.DUPLICATES, amount=-self._kept)
         return self.counter.drain()

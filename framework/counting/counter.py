@@ -6,8 +6,12 @@ from operator import itemgetter
 
 from msgspec import Struct, field
 
+from ..extraction.extractor import Extractor, Hit, Passage
 from ..settings.key_rules import KeyRules
+from ..settings.site import Site
 from .lines import Kind, line, month_lines
+from .records import link_to
+from .sieve import Sieve
 
 _MOST_HELD = 100_000
 
@@ -22,9 +26,10 @@ class _Row(Struct, gc=False):
 class HitCounter:
     """Sums one extractor's hits for as long as memory allows, so that they make few lines."""
 
-    def __init__(self, extractor: str, rules: KeyRules) -> None:
-        self.name = extractor
-        self.rules = rules
+    def __init__(self, site: Site, extractor: Extractor) -> None:
+        self.name = extractor.name
+        self.rules = KeyRules(site, extractor)
+        self._sieve = Sieve(site)
         self._start()
 
     def _start(self) -> None:
@@ -39,8 +44,25 @@ class HitCounter:
     def is_full(self) -> bool:
         return self._held >= _MOST_HELD
 
-    def add(self, key: str, group: str, date: str, weight: int, link: str, rule: str) -> None:
-        """Count a hit whose key and group are tidy."""
+    def add(self, key: str, group: str, date: str, weight: int, link: str, rule: str, author: str) -> None:
+        """Count a hit whose key and group are tidy, unless the count is narrowed to others."""
+        names = (key, group) if self.rules.are_names else ()
+        if not self._sieve.is_needed or self._takes(weight, date, author, *names):
+            self._add(key, group, date, weight, link, rule)
+
+    def add_hit(self, hit: Hit, link: str, date: str = "", author: str = "") -> None:
+        """The link, date and author serve where the hit has none of its own."""
+        key, group = self.rules.tidy(hit.key), self.rules.tidy_group(hit.group)
+        if key is not None and group is not None:
+            link = link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link
+            self.add(key, group, hit.date or date, hit.weight, hit.url or link, hit.rule, hit.author or author)
+
+    def _takes(self, weight: int, date: str, author: str, *names: str) -> bool:
+        if (is_taken := self._sieve.takes(date, author, *names)) is None:
+            self.add_to(Kind.UNDATED, amount=weight)
+        return bool(is_taken)
+
+    def _add(self, key: str, group: str, date: str, weight: int, link: str, rule: str) -> None:
         if (row := self._rows.get((key, group))) is None:
             row = self._rows[key, group] = _Row(link, date, date)
             self._held += 3
@@ -58,8 +80,11 @@ class HitCounter:
         if rule:
             self._by_rule[rule] = self._by_rule.get(rule, 0) + weight
 
-    def add_keys(self, keys: list[str], group: str, link: str) -> None:
+    def add_keys(self, keys: list[str], passage: Passage, link: str) -> None:
         """Count the keys of a passage. They are many, so they wait to be counted together."""
+        group = self.rules.tidy_group(passage.group)
+        if group is None or (self._sieve.is_needed and not self._takes(len(keys), passage.date, passage.author)):
+            return
         self._passages[group].append((link, keys))
         self._held += len(keys) // 2 + 1
 
@@ -92,7 +117,7 @@ class HitCounter:
                 links.update(dict.fromkeys(keys, link))
             for key, count in counts.items():
                 if tidy := self.rules.tidy(key):
-                    self.add(tidy, group, "", count, links[key], "")
+                    self._add(tidy, group, "", count, links[key], "")
 
     def _lines(self) -> Iterator[str]:
         name = self.name

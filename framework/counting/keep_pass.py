@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from zlib import crc32
 
 import msgspec
+from msgspec.structs import replace
 
 from ..extraction.extractor import Extractor, Hit
 from ..extraction.findings import find
-from ..settings.key_rules import KeyRules
 from ..settings.site import Site
 from ..web.page import Page
 from ..web.text import digest
@@ -15,16 +16,17 @@ from .attempts import Attempts
 from .audit import figure_line
 from .copies import comment_lines
 from .counter import HitCounter
-from .lines import Kind, record_line
+from .lines import Kind, line, record_line
 from .records import HitRecord, PassageRecord, link_to
 
 _LINES_PER_BLOCK = 500
+_MOST_SURPRISES = 16
 _encode = msgspec.json.Encoder().encode
 
 
 def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page]) -> Iterator[bytes]:
     """Run the first pass's mapper, and give blocks of whole lines for `aggregate`."""
-    keepers = [_Keeper(site, extractor) for extractor in extractors if extractor.reads == "pages"]
+    keepers = [_Keeper(site, extractor) for extractor in extractors if extractor.reads == "pages" or extractor.clues]
     lines: list[bytes] = []
     for page in pages:
         for keeper in keepers:
@@ -39,9 +41,9 @@ def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page]) ->
 
 class _Keeper:
     def __init__(self, site: Site, extractor: Extractor) -> None:
-        self._name, self._find = extractor.name, partial(find, extractor)
-        self._rules = KeyRules(site, extractor)
-        self.counter = HitCounter(extractor.name, self._rules)
+        self._name, self._gives_clues = extractor.name, extractor.reads != "pages"
+        self._find = partial(find, replace(extractor, extract=extractor.clues) if extractor.clues else extractor)
+        self.counter = HitCounter(site, extractor)
         self._attempts = Attempts(self.counter)
 
     def lines_for(self, page: Page) -> list[bytes]:
@@ -49,10 +51,18 @@ class _Keeper:
         if not (found := self._attempts.run(self._find, page, len(page.body), page.url)):
             return []
         self.counter.add_notes(page.url, found.notes)
+        if self._gives_clues:
+            return [
+                line(self._name, Kind.CLUE, hit.identity or "", hit.key, value=1).encode(errors="replace")
+                for hit in found.hits
+            ]
         lines = list(self._hit_lines(found.hits, page.url))
         lines += map(figure_line, found.figures)
+        if found.surprise:
+            lot = str(crc32(page.url.encode()) % _MOST_SURPRISES)
+            lines.append(line(self._name, Kind.SURPRISE, lot, value=f"{found.surprise:04}{page.url}").encode())
         for passage in found.passages:
-            record = _encode(PassageRecord(passage, page.url))
+            record = _encode(PassageRecord(passage, passage.url or page.url))
             lines.append(record_line(self._name, Kind.PASSAGE, digest(passage.identity), page.url, record))
         if found.comments:
             # The second pass takes one off for each comment that is kept.
@@ -61,17 +71,17 @@ class _Keeper:
         return lines
 
     def _hit_lines(self, hits: list[Hit], url: str) -> Iterator[bytes]:
-        rules, copies = self._rules, 0
+        rules, copies = self.counter.rules, 0
         for hit in hits:
             key, group = rules.tidy(hit.key), rules.tidy_group(hit.group)
             if key is None or group is None:
                 continue
-            link, date = link_to(url, hit.anchor), hit.date or ""
+            link, date = hit.url or link_to(url, hit.anchor), hit.date or ""
             if not hit.identity:
-                self.counter.add(key, group, date, hit.weight, link, hit.rule)
+                self.counter.add(key, group, date, hit.weight, link, hit.rule, hit.author)
                 continue
             copies += hit.weight
             identity = digest(repr((rules.fold(key), rules.fold(group), hit.weight, str(hit.identity))))
-            record = _encode(HitRecord(key, group, date, hit.weight, link, hit.rule))
+            record = _encode(HitRecord(key, group, date, hit.weight, link, hit.rule, hit.author))
             yield record_line(self._name, Kind.HIT, identity, f"{not date:d}{link}", record)
         self.counter.add_to(Kind.DUPLICATES, amount=copies)

@@ -37,12 +37,17 @@ class Kind:
     NOTE = "note"
     NOTE_URL = "note-url"
     FAILED = "failed"
+    UNDATED = "undated"
+    CLUE = "clue"
+    SURPRISE = "surprise"
     FIGURE = "figure"
 
 
 RECORD_KINDS = (Kind.COMMENT, Kind.HIT, Kind.PASSAGE)
-_SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.NOTE)
-_AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | dict.fromkeys((Kind.LAST, Kind.FIGURE), "StringValueMax")
+_SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.NOTE, Kind.UNDATED)
+_AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | dict.fromkeys(
+    (Kind.LAST, Kind.FIGURE, Kind.SURPRISE), "StringValueMax"
+)
 
 
 class Line(Struct, gc=False):

@@ -15,6 +15,7 @@ class HitRecord(Struct, array_like=True, gc=False):
     weight: int
     link: str
     rule: str
+    author: str
 
 
 class PassageRecord(Struct, array_like=True, gc=False):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from heapq import nsmallest
 from zlib import crc32
 
@@ -11,7 +11,7 @@ _PER_KIND = 6
 _WORDS = re.compile(r"[\w%]*[-_+][\w%+-]*|[\w%]{16,}|\d+")
 
 
-def sample_of(urls: Sequence[str]) -> list[int]:
+def sample_of(urls: Sequence[str], also: Collection[str] = ()) -> list[int]:
     """Give the places of the chosen URLs: some of each kind, so that a rare template is seen, and then any."""
     order = [(crc32(url.encode(errors="replace")), url) for url in urls]
     kinds = defaultdict[str, list[int]](list)
@@ -25,7 +25,8 @@ def sample_of(urls: Sequence[str]) -> list[int]:
     )
     chosen = dict.fromkeys(place for _, _, place in turns[: SAMPLED_PAGES // 2])
     chosen |= dict.fromkeys(nsmallest(SAMPLED_PAGES, range(len(urls)), key=order.__getitem__))
-    return sorted(list(chosen)[:SAMPLED_PAGES], key=order.__getitem__)
+    wanted = (place for place, url in enumerate(urls) if url in also)
+    return sorted({*list(chosen)[:SAMPLED_PAGES], *wanted}, key=order.__getitem__)
 
 
 def _kind_of(url: str) -> str:

@@ -94,7 +94,7 @@ class Table:
 
     def __init__(self, section: Section, scratch: Path, fold: Callable[[str], str] = str) -> None:
         self.section = section
-        self.respelt: dict[str, str] = {}  # by folded key, for keys that have several spellings
+        self.respelt: dict[str, str] = {}  # by folded key, a spelling that is settled already
         self._scratch = scratch
         self._fold = fold
         self._rows, self._groups = _TotalsByName(scratch), _TotalsByName(scratch)
@@ -145,10 +145,9 @@ class Table:
     def _rows_by_key(self, group_names: dict[str, str]) -> Iterator[list[Row]]:
         for folded, same in groupby(self._rows, key=lambda pair: pair[0][0]):
             groups = {group: totals for (_, group), totals in same}
-            key, *others = _commonest_first(groups.values())
-            if others:
-                self.respelt[folded] = key
-            yield [_row(key, group_names.get(group, group), totals) for group, totals in groups.items()]
+            key = self.respelt.get(folded) or _commonest_first(groups.values())[0]
+            rows = [_row(key, group_names.get(group, group), totals) for group, totals in groups.items()]
+            yield from ([row] for row in rows) if self.section.keys_repeat else [rows]
 
 
 def _row(key: str, group: str, totals: Totals) -> Row:

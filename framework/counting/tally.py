@@ -10,7 +10,7 @@ import msgspec
 
 from ..extraction.extractor import COMMENT_FINDER, Extractor
 from ..messages.errors import Failure
-from ..results.results import COMMENTS
+from ..results.results import COMMENTS, read_comments
 from ..results.summary import PageNote, Section
 from ..settings.key_rules import KeyRules
 from ..settings.site import Site
@@ -22,6 +22,7 @@ from .comment_file import CommentFile
 from .count_pass import map_records
 from .lines import RECORD_KINDS, Kind, not_ours, read_lines, read_text
 from .table import Table
+from .thread_pass import map_threads
 
 _MOST_REASONS = 50
 
@@ -68,11 +69,18 @@ def write_counts(
         if not is_counted():
             uncounted.seek(0)
             take(aggregate(map_records(site, extractors, (line[:-1] for line in uncounted)), scratch))
-        sections = [tally.finish(pages, counts) for tally in tallies.values()]
         if finder and comments:
-            comments.write(records / COMMENTS, finder.table.respelt)
+            finder.table.respelt = comments.respelt
+            finder.finish(pages, counts)
+            comments.write(records / COMMENTS)
             finder.section.records, finder.section.audit = comments.count, finder.auditor.audit()
-    return sections
+        for extractor in (extractor for extractor in extractors if extractor.reads == "threads"):
+            clues = tallies[extractor.name].clues
+            take(aggregate(map_threads(site, extractor, read_comments(records / COMMENTS), clues), scratch))
+        for tally in tallies.values():
+            if tally is not finder:
+                tally.finish(pages, counts)
+    return [tally.section for tally in tallies.values()]
 
 
 class _Tally:
@@ -80,12 +88,20 @@ class _Tally:
 
     def __init__(self, site: Site, extractor: Extractor, scratch: Path) -> None:
         self.rules = KeyRules(site, extractor)
-        self.section = Section(name=extractor.name, description=extractor.description, unit=extractor.unit)
+        self.section = Section(
+            name=extractor.name,
+            description=extractor.description,
+            unit=extractor.unit,
+            keys=extractor.keys,
+            headings=extractor.headings,
+            keys_repeat=extractor.keys_repeat,
+        )
         self.table = Table(self.section, scratch, self.rules.fold)
         self.read = Counter[str]()
         self.records = 0
+        self.clues: dict[str, list[str]] = {}
         self.auditor = Auditor()
-        self._reads = extractor.reads
+        self._reads, self._reads_pages = extractor.reads, extractor.reads == "pages" or bool(extractor.clues)
         self._by_rule = Counter[str]()
         self._notes: dict[str, PageNote] = {}
         self._failures = LineSorter(scratch)
@@ -108,6 +124,12 @@ class _Tally:
             self._notes.setdefault(fields[0], PageNote(fields[0])).pages += int(value)
         elif kind == Kind.NOTE_URL:
             self._notes.setdefault(fields[0], PageNote(fields[0])).example = read_text(value)
+        elif kind == Kind.SURPRISE:
+            self.section.surprises = sorted([*self.section.surprises, read_text(value)[4:]])
+        elif kind == Kind.UNDATED:
+            self.section.undated += int(value)
+        elif kind == Kind.CLUE:
+            self.clues.setdefault(fields[0], []).append(fields[1])
         elif kind == Kind.FIGURE:
             self.auditor.add_figure(value)
         elif kind == Kind.FAILED:
@@ -115,9 +137,9 @@ class _Tally:
         else:
             raise ValueError(kind)
 
-    def finish(self, pages: int, folder: Path) -> Section:
+    def finish(self, pages: int, folder: Path) -> None:
         section = self.section
-        for what, expected in (("pages", pages * (self._reads == "pages")), ("records", self.records)):
+        for what, expected in (("pages", pages * self._reads_pages), ("records", self.records)):
             if self.read[what] != expected:
                 raise Failure(
                     f"The job read {self.read[what]:,} of {expected:,} {what}, so its counts "
@@ -127,7 +149,6 @@ class _Tally:
         self._list_failures()
         section.rules = dict(sorted(self._by_rule.items(), key=lambda pair: (-pair[1], pair[0])))
         section.notes = sorted(self._notes.values(), key=lambda note: (-note.pages, note.text))[:_MOST_REASONS]
-        return section
 
     def _list_failures(self) -> None:
         name, failed = self.section.name, Coverage()

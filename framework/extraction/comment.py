@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from ..web.languages import any_word
 from ..web.page import Page
 from ..web.text import clean_text, digest
+from .fields import Fields
 
 CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
 _PASSING = re.compile(
@@ -18,7 +17,7 @@ _PASSING = re.compile(
 _LONGEST_PASSING_LINE = 100
 
 
-class Comment(Struct, kw_only=True, omit_defaults=True, gc=False):
+class Comment(Fields, kw_only=True, omit_defaults=True, gc=False):
     """A comment on a blog, or a post on a forum or a mailing list. A field that is not known is empty."""
 
     id: str = ""  # the same in every run and from every source

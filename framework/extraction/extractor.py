@@ -20,6 +20,8 @@ class Hit(Struct, gc=False):
     weight: int = 1
     anchor: str | None = None  # the element id that a link to this hit should jump to
     rule: str = ""  # which of the extractor's rules found it
+    author: str = ""  # who wrote what it is in, for `--author`
+    url: str = ""  # a link to it, where that is not on the page
 
 
 class Passage(Struct, gc=False):
@@ -29,6 +31,9 @@ class Passage(Struct, gc=False):
     identity: str
     group: str = ""
     languages: tuple[str, ...] = ()
+    date: str = ""  # these three are as in a hit
+    author: str = ""
+    url: str = ""
 
 
 class Note(Struct):
@@ -49,13 +54,24 @@ class Figure(Struct, array_like=True, gc=False):
     cause: str = ""  # why comments would be missing, if any are
 
 
-Finding = Hit | Passage | Comment | Note | Figure
+class Surprise(Struct):
+    """A surprise says that the survey should have seen this page. It is then done again, with the page."""
+
+    size: int = 1  # the pages with the largest are chosen
+
+
+Finding = Hit | Passage | Comment | Note | Figure | Surprise
 
 
 class Extractor(Struct, frozen=True):
     """An extractor is a function that yields hits. Its keyword-only parameters are a site's options.
 
-    `reads` says whether the function takes each `Page`, or each `Comment` once.
+    `reads` says whether the function takes each `Page`, each `Comment` once, or the list of each thread's comments.
+    One that reads threads can have `clues`, which yields hits on each page for what the records do not hold. It then
+    gets their keys too, in a dict by identity.
+
+    `headings` name its keys and its groups. `keys_repeat` is true where one key in two groups is two things, as with
+    the titles of threads.
 
     `keys` says how keys are tidied: `exact` leaves them alone, `text` collapses white space and
     merges letter case, and `names` also applies the site's aliases and names to ignore.
@@ -76,7 +92,10 @@ class Extractor(Struct, frozen=True):
     unit: str = "hits"
     keys: Literal["names", "text", "exact"] = "names"
     trusted: bool = False
-    reads: Literal["pages", "comments"] = "pages"
+    reads: Literal["pages", "comments", "threads"] = "pages"
     split: Callable[..., Iterable[str]] | None = None
+    clues: Callable[..., Iterable[Hit]] | None = None
+    headings: tuple[str, str] = ("Tag", "Group")
+    keys_repeat: bool = False
     options: type[Struct] | None = None
     survey: Callable[..., Mapping[str, object]] | None = None

@@ -12,7 +12,7 @@ from ..messages.errors import Failure
 from ..web.page import Page
 from ..web.text import valid_text
 from .comment import Comment, complete_comments
-from .extractor import COMMENT_FINDER, Extractor, Figure, Hit, Note, Passage
+from .extractor import COMMENT_FINDER, Extractor, Figure, Hit, Note, Passage, Surprise
 
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d)?)?", re.ASCII)
 _TIME = re.compile(r"(.*?)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?", re.ASCII | re.DOTALL)
@@ -26,10 +26,11 @@ class Findings(Struct):
     passages: list[Passage] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
+    surprise: int = 0
     notes: list[str] = field(default_factory=list)
 
 
-def find(extractor: Extractor, given: Page | Comment) -> Findings:
+def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Findings:
     found: Any = extractor.extract(given) or ()
     if isinstance(found, Hit | Passage | Comment | Note):
         raise Failure("it returned a single hit or note. Use yield, or return a list")
@@ -41,8 +42,10 @@ def find(extractor: Extractor, given: Page | Comment) -> Findings:
             findings.comments.append(each)
         elif isinstance(each, Figure) and extractor.name == COMMENT_FINDER:
             findings.figures.append(each)
-        elif isinstance(each, Passage) and extractor.split and isinstance(given, Page):
+        elif isinstance(each, Passage) and extractor.split and not isinstance(given, list):
             findings.passages.append(each)
+        elif isinstance(each, Surprise):
+            findings.surprise = min(int(each.size), 9999)
         elif isinstance(each, Note):
             findings.notes.append(valid_text(str(each.text)))
         else:
@@ -55,7 +58,7 @@ def find(extractor: Extractor, given: Page | Comment) -> Findings:
         findings.comments = list(map(_checked_comment, findings.comments))
     if isinstance(given, Page):
         complete_comments(findings.comments, given)
-    elif any(hit.identity not in (None, given.id) for hit in findings.hits):
+    elif isinstance(given, Comment) and any(hit.identity not in (None, given.id) for hit in findings.hits):
         raise Failure("each comment is read once, so a hit takes no identity. Leave it out")
     return findings
 
@@ -67,6 +70,7 @@ def _check_hit(hit: Hit) -> None:
         raise Failure(f"a hit's weight must be a whole number within ±2^40, not {hit.weight!r}")
     hit.date = _checked_date(str(hit.date)) if hit.date else None
     hit.rule, hit.anchor = valid_text(str(hit.rule)), valid_text(str(hit.anchor or ""))
+    hit.author, hit.url = valid_text(str(hit.author or "")), valid_text(str(hit.url or ""))
     if hit.identity is not None and not isinstance(hit.identity, str):
         hit.identity = ascii(hit.identity)
 

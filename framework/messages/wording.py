@@ -8,5 +8,5 @@ def number(value: float) -> str:
 
 def counted(value: float, plural: str) -> str:
     """Write a number with its unit, such as `1 page` or `2,100 pages`."""
-    singular = plural.removesuffix("es" if plural.endswith("ches") else "s")
+    singular = "reply" if plural == "replies" else plural.removesuffix("es" if plural.endswith("ches") else "s")
     return f"{number(value)} {singular if value == 1 else plural}"

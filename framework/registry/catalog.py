@@ -17,7 +17,7 @@ from ..messages.errors import UsageError, describe, suggest
 from ..settings.site import Site
 from ..storage.store import Store, StoreKind
 from . import hookspecs
-from .components import Report, Source
+from .components import Exporter, Report, Source
 from .offers import Provider, Registry
 
 _HOOKS = [name for name, spec in vars(hookspecs).items() if hasattr(spec, f"{hookspecs.PROJECT}_spec")]
@@ -33,6 +33,7 @@ class Catalog:
         self.extractors = Registry[Extractor]("extractor", needs="extract")
         self.executors = Registry[Any]("executor", needs="stream")  # they take this catalog, so their type comes later
         self.reports = Registry[Report]("report", needs="render")
+        self.exporters = Registry[Exporter]("exporter", needs="write")
         self.problems: list[str] = []  # about installed plugins that were left out
         self._manager = pluggy.PluginManager(hookspecs.PROJECT)
         self._manager.add_hookspecs(hookspecs)
@@ -56,7 +57,7 @@ class Catalog:
 
     @property
     def registries(self) -> tuple[Registry[Any], ...]:
-        return self.sites, self.sources, self.stores, self.extractors, self.executors, self.reports
+        return self.sites, self.sources, self.stores, self.extractors, self.executors, self.reports, self.exporters
 
     def load(self, provider: Provider, importer: Callable[[], object] | None = None) -> None:
         """Import a plugin and take all that it registers, or nothing if any of it is wrong."""

@@ -1,7 +1,7 @@
 """Chooses the extractors to run on a site, and gives each the site's options for it."""
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -25,16 +25,22 @@ def choose_extractors(site: Site, catalog: Catalog) -> tuple[list[Extractor], Ex
     named = (_extractor(name, site, catalog, where="extract") for name in site.extract or own or [COMMENT_FINDER])
     chosen = {extractor.name: extractor for extractor in named}
     finder = _remembering(_extractor(COMMENT_FINDER, site, catalog, where="extract"))
-    if COMMENT_FINDER in chosen or any(extractor.reads == "comments" for extractor in chosen.values()):
+    if COMMENT_FINDER in chosen or any(extractor.reads != "pages" for extractor in chosen.values()):
         chosen[COMMENT_FINDER] = finder
     return list(chosen.values()), finder
 
 
-def surveyed(site: Site, catalog: Catalog, read: Callable[[list[int]], Iterable[Page]], urls: Sequence[str]) -> Site:
+def surveyed(
+    site: Site,
+    catalog: Catalog,
+    read: Callable[[list[int]], Iterable[Page]],
+    urls: Sequence[str],
+    also: Collection[str] = (),
+) -> Site:
     """Give the site with what its extractors learn from a sample. `read` gives the pages at these places in `urls`."""
     extractors, finder = choose_extractors(site, catalog)
     surveys = {each.name: each.survey for each in (*extractors, finder) if each.survey}
-    pages = list(read(sample_of(urls))) if surveys else []
+    pages = list(read(sample_of(urls, also))) if surveys else []
     learnt = {}
     for name, survey in surveys.items():
         try:

@@ -1,14 +1,17 @@
-"""What sources and reports are."""
+"""What sources, reports and exporters are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
 from ..messages.console import Console
+from ..results.comparison import Comparison
 from ..results.results import Results
 from ..settings.site import Site
 from ..storage.archive import Archive
+from ..web.page import Page
 
 
 class Workspace(Struct, frozen=True):
@@ -36,3 +39,27 @@ class Report(Struct, frozen=True):
     name: str
     render: Callable[[Results, Path], None]
     description: str = ""
+    compare: Callable[[Comparison, Path], None] | None = None  # does the same for `compare`
+
+
+class Export(Struct, frozen=True):
+    """An export is what an exporter may write. Each function reads afresh, so nothing need be held in memory."""
+
+    name: str  # `comments`, or an extractor's
+    columns: dict[str, type]
+    rows: Callable[[], Iterator[tuple[Any, ...]]]  # an unknown value is None
+    replies: Callable[[], Iterator[tuple[str, str | None]]]  # each comment's author, and whom it answers
+    pages: Callable[[], Iterator[Page]]
+
+
+class Exporter(Struct, frozen=True):
+    """An exporter's name is a file's ending, such as `csv`. Its `write` makes the file.
+
+    `holds` says which of an export's functions it uses. With `updates`, it gets a copy of any file that is there.
+    """
+
+    name: str
+    write: Callable[[Export, Path], None]
+    description: str = ""
+    holds: Literal["rows", "replies", "pages"] = "rows"
+    updates: bool = False

@@ -8,7 +8,7 @@ import pluggy
 from ..extraction.extractor import Extractor
 from ..settings.site import Site
 from ..storage.store import StoreKind
-from .components import Report, Source
+from .components import Exporter, Report, Source
 
 PROJECT = "crawl_and_count"
 
@@ -44,6 +44,11 @@ def register_executors() -> Iterable[object] | None:
 @hookspec
 def register_reports() -> Iterable[Report] | None:
     """Give files to render from the counts."""
+
+
+@hookspec
+def register_exporters() -> Iterable[Exporter] | None:
+    """Give formats for `export`, each named by its file's ending."""
 
 
 @hookspec(firstresult=True)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from ..extraction.comment import Comment
-from ..messages.errors import Failure
+from ..messages.errors import Failure, UsageError
 from ..messages.wording import counted, number
 from .summary import SUMMARY, Row, Section, Summary
 
@@ -34,11 +34,33 @@ class Results:
 
     def rows(self, extractor: str) -> Iterator[Row]:
         """Give an extractor's rows, largest first. There can be millions, so they are read as they are asked for."""
-        return _read(self.folder / f"{extractor}.jsonl", Row)
+        return _read(self.folder / f"{self.section(extractor).name}.jsonl", Row)
+
+    def section(self, extractor: str) -> Section:
+        """Give what is known of an extractor's counts as a whole."""
+        for section in (section for section in self.summary.extractors if section.name == extractor):
+            return section
+        counted_ones = ", ".join(section.name for section in self.summary.extractors)
+        raise UsageError(f"'{extractor}' has not been counted, only {counted_ones}. Run `count --extract {extractor}`.")
 
     def comments(self) -> Iterator[Comment]:
-        """Give each comment once, by thread and then by time."""
-        return _read(self.records, Comment)
+        """Give each comment once, by thread and then by time. They are narrowed as the counts are."""
+        narrowing, everything = self.summary.narrowing, self.all_comments()
+        names = {name.casefold() for name in narrowing.author}
+        taken = (
+            each
+            for each in everything
+            if narrowing.covers(each.time) and (not names or each.author.casefold() in names)
+        )
+        return taken if narrowing else everything
+
+    def all_comments(self) -> Iterator[Comment]:
+        """Give every comment, however the counts are narrowed."""
+        if not self.records.exists():
+            raise Failure(
+                f"There are no comments in {self.records.parent}. Run `count --extract comment-authors` first."
+            )
+        return read_comments(self.records)
 
     def check(self, section: Section) -> None:
         """Raise `Failure` unless the section's file holds the rows that the summary says it does."""
@@ -59,6 +81,10 @@ class Results:
             return 0
         with self.records.open("rb") as file:
             return sum(line.rstrip().endswith(b"}") for line in file)
+
+
+def read_comments(path: Path) -> Iterator[Comment]:
+    return _read(path, Comment)
 
 
 def _read(path: Path, kind: type[T]) -> Iterator[T]:

@@ -5,7 +5,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from ..extraction.fields import Fields
 from ..messages.wording import counted
+from ..settings.narrowing import Narrowing
 from ..storage.coverage import Coverage, Reason
 
 SUMMARY = "summary.json"
@@ -14,7 +16,7 @@ _LARGE_SHARE = 0.05
 Timeline = dict[str, int | float]  # by YYYY-MM, or by YYYY where only the year is known
 
 
-class Row(Struct, omit_defaults=True, gc=False):
+class Row(Fields, omit_defaults=True, gc=False):
     """A row is the count of one key in one group."""
 
     key: str
@@ -71,15 +73,49 @@ class Audit(Struct):
         return f"{share} that the site states are missing. Likely cause: {self.cause}."
 
 
+class Changes(Struct):
+    """The changes compare the comments with those of the run before."""
+
+    since: str  # when that was
+    new_comments: int = 0
+    gone_comments: int = 0
+    new_people: int = 0
+    gone_people: int = 0
+    newcomers: list[Leader] = field(default_factory=list)  # these lists hold the largest few
+    threads: list[Leader] = field(default_factory=list)  # by title, with the URL as the group
+    losers: list[Leader] = field(default_factory=list)  # whose comments are gone
+
+    @property
+    def sentences(self) -> list[str]:
+        def listed(leaders: list[Leader]) -> str:
+            return ", ".join(f"{leader.key[:80]} ({leader.count:,})" for leader in leaders[:3])
+
+        last = f"the last run, on {self.since[:10]}"
+        if not (self.new_comments or self.gone_comments):
+            return [f"Nothing has changed since {last}: no comment is new, and none is gone."]
+        people = f"{self.new_people:,} new {'person' if self.new_people == 1 else 'people'}"
+        sentences = [f"Since {last}: {counted(self.new_comments, 'new comments')}, and {people}."]
+        sentences += [f"New here: {listed(self.newcomers)}."] * bool(self.newcomers)
+        sentences += [f"Busiest since then: {listed(self.threads)}."] * bool(self.threads)
+        gone = f"Gone: {counted(self.gone_comments, 'comments')}, most by {listed(self.losers)}."
+        return sentences + [gone] * bool(self.gone_comments)
+
+
 class Section(Struct, kw_only=True):
     """A section is what is known of one extractor's counts as a whole."""
 
     name: str
     description: str = ""
     unit: str = "hits"
+    keys: str = "names"  # these three are the extractor's
+    headings: tuple[str, str] = ("Tag", "Group")
+    keys_repeat: bool = False
     total: int | float = 0
     rows: int = 0
     duplicates: int = 0
+    undated: int = 0  # left out of a count that is narrowed by date
+    surprises: list[str] = field(default_factory=list)  # the URLs of pages that the survey should have seen
+    changes: Changes | None = None
     records: int = 0  # the comments that it wrote to `records/`
     audit: Audit | None = None
     rules: dict[str, int] = field(default_factory=dict)
@@ -110,13 +146,23 @@ class Summary(Coverage, kw_only=True):
     url: str = ""
     counted: str = ""
     crawled: bool = True  # false for the output of `stream`, which has no pages
+    pseudonymous: bool = False  # true only in what a report with --pseudonyms is given
     stored: int = 0
     failed: int = 0
     forbidden: int = 0
     dead: int = 0
     skipped: int = 0
+    narrowing: Narrowing = field(default_factory=Narrowing)
+    changes: Changes | None = None  # None on a first run
     audit: Audit = field(default_factory=Audit)
     extractors: list[Section] = field(default_factory=list)
+
+    @property
+    def narrowed(self) -> str:
+        """A sentence on how the counts were narrowed, if they were."""
+        sections = sorted(self.extractors, key=lambda section: section.unit != "comments")[:1]
+        undated = "".join(counted(section.undated, section.unit) for section in sections)
+        return self.narrowing.sentence(undated) if self.narrowing else ""
 
     def save(self, folder: Path) -> None:
         (folder / SUMMARY).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")

@@ -8,7 +8,8 @@ from ..counting.count_job import CountRequest
 from ..extraction.extractor import COMMENT_FINDER
 from ..messages.errors import Failure
 from ..results.results import COMMENTS, Results
-from ..results.summary import Section
+from ..results.summary import Changes, Section
+from .changes import changes_between
 
 
 class EarlierCounts:
@@ -31,6 +32,16 @@ class EarlierCounts:
         except Failure:
             return False
         return True
+
+    def changes_in(self, records: Path) -> Changes | None:
+        """Compare new comments with those here, if there are any that can be trusted."""
+        if not (section := self.sections.get(COMMENT_FINDER)) or not self._results.records.exists():
+            return None
+        try:
+            self._results.check(section)
+            return changes_between(self._results.records, records, self._results.summary.counted)
+        except Failure:
+            return None
 
     def carry_over(self, name: str, counts: Path, records: Path) -> Section:
         """Put an extractor's files among the new ones."""

@@ -46,11 +46,13 @@ class OutputFolder:
     def draft(self, name: str) -> Path:
         """An empty folder whose files `publish` moves to `OUT/<name>/`."""
         folder = self._drafts / name
+        _remove(folder)
         folder.mkdir(parents=True)
         return folder
 
     def publish(self) -> None:
         """Move every draft's files into place."""
+        self._drafts.mkdir(exist_ok=True)
         # The summary vouches for the other files, so it goes last.
         for draft in sorted(filter(Path.is_dir, self._drafts.iterdir()), key=lambda draft: draft.name == "counts"):
             target, listing = self.path / draft.name, f"{draft.name}.files"

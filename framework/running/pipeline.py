@@ -1,6 +1,6 @@
 """The stages of the main job. Each knows the one before it only by its files."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -9,14 +9,18 @@ import msgspec
 from msgspec.structs import replace
 
 from ..counting.count_job import CountJob, CountRequest, comments_on
+from ..counting.sampling import SAMPLED_PAGES
 from ..counting.tally import write_counts
+from ..extraction.extractor import COMMENT_FINDER
 from ..messages.errors import Failure, SettingError, describe
 from ..messages.wording import counted
 from ..registry.choice import choose_extractors, is_known, surveyed
 from ..registry.components import Workspace
-from ..registry.executors import Context
-from ..results.results import Results
+from ..registry.executors import Context, JobControl
+from ..results.results import COMMENTS, Results
 from ..results.summary import Audit, Section, Summary
+from ..settings.key_rules import KeyRules
+from ..settings.narrowing import Narrowing
 from ..settings.secrets import Secrets, without_tokens
 from ..settings.site import Site
 from ..storage.archive import Archive
@@ -26,6 +30,8 @@ from ..storage.reading import read_pages
 from ..web.page import Page
 from .earlier_counts import EarlierCounts
 from .output import OutputFolder
+from .pseudonymous import pseudonymous
+from .pseudonyms import Pseudonyms
 
 # These let `report` see that a store has changed, when it is not told of that store.
 _PAGES_VERSION = "pages.version"
@@ -91,7 +97,7 @@ class Pipeline:
             finally:
                 self.site = plain
 
-    def count_job(self, names: list[str] | None = None) -> CountJob:
+    def count_job(self, names: list[str] | None = None, to_survey: Collection[str] = ()) -> CountJob:
         """Give the job for these extractors, or for the chosen ones."""
         entries = list(self.archive.entries.values())
         if not entries:
@@ -99,12 +105,12 @@ class Pipeline:
                 f"{self._store.location} holds no pages. Run `crawl-and-count crawl SITE` or "
                 "`crawl-and-count import SITE PATH` first, with the same --out and --store."
             )
-        site = self.surveyed(replace(self.site, extract=names) if names else self.site)
+        site = self.surveyed(replace(self.site, extract=names) if names else self.site, to_survey)
         extractors, finder = choose_extractors(site, self.context.catalog)
         request = self._request([extractor.name for extractor in extractors])
         return CountJob(site, extractors, finder, self._store, entries, request, self.archive.cache)
 
-    def surveyed(self, site: Site) -> Site:
+    def surveyed(self, site: Site, also: Collection[str] = ()) -> Site:
         """Give the site with what is learnt from its stored pages."""
         entries = list(self.archive.entries.values())
 
@@ -112,17 +118,26 @@ class Pipeline:
             return read_pages(self._store, [entries[place] for place in places], self.archive.cache)
 
         self.context.console.progress("Surveying the site")
-        return surveyed(site, self.context.catalog, read, [entry.url for entry in entries])
+        return surveyed(site, self.context.catalog, read, [entry.url for entry in entries], also)
 
     def _request(self, names: list[str]) -> CountRequest:
         archive, places = self.archive, (self._reference, str(self.out.path.resolve()), self._store.location)
-        return CountRequest(*places, names, len(archive.entries), archive.coverage, archive.version, self._settings)
+        return CountRequest(
+            *places, names, len(archive.entries), archive.coverage, archive.version, self._settings, self.narrowing
+        )
 
-    @cached_property
+    @property
+    def narrowing(self) -> Narrowing:
+        """With each name as it is counted."""
+        names = KeyRules(self.site)
+        return replace(self.site.narrowing, author=[names.tidy(name) or name for name in self.site.author])
+
+    @property
     def _settings(self) -> str:
         """A digest of all but the pages that the counts depend on."""
         code = [Path(file).read_bytes() for file in self.context.catalog.own_files()]
-        return Entry.digest_of(msgspec.json.encode([version("crawl-and-count"), self.site.for_counting(), code]))
+        settings = replace(self.site.for_counting(), **msgspec.structs.asdict(self.narrowing))
+        return Entry.digest_of(msgspec.json.encode([version("crawl-and-count"), settings, code]))
 
     @cached_property
     def _earlier(self) -> EarlierCounts:
@@ -145,11 +160,20 @@ class Pipeline:
         return known
 
     def _run(self, job: CountJob, executor: str) -> Results:
-        lines = self.context.executor(executor).count(job, self.context)
-        return self.tally(job.request, lines)
+        runner = self.context.executor(executor)
+        results = self.tally(job.request, runner.count(job, self.context))
+        surprises = {url for section in results.summary.extractors for url in section.surprises}
+        # A job that outlives the command is paid for, so it is never started twice unasked.
+        if surprises and len(job.entries) > SAMPLED_PAGES and not isinstance(runner, JobControl):
+            again = self.count_job(job.request.extractors, surprises)
+            if again.site.options != job.site.options:
+                self.context.console.progress("Counting again, with what rare pages have shown")
+                results = self.tally(again.request, runner.count(again, self.context))
+        return results
 
     def tally(self, request: CountRequest, lines: Iterable[bytes]) -> Results:
         """Draft the counts and records from a job's output, beside the earlier counts that are still current."""
+        self._narrow(request.narrowing)
         counts, records = self.out.draft("counts"), self.out.draft("records")
         sections: dict[str, Section] = {}
         # Pages that were stored before a secret was given may hold it.
@@ -163,6 +187,8 @@ class Pipeline:
             for section in write_counts(lines, self.site, extractors, request.pages, counts, records):
                 section.pages_version, section.settings_version = request.pages_version, request.settings_version
                 sections[section.name] = section
+            if COMMENT_FINDER in sections:
+                sections[COMMENT_FINDER].changes = self._earlier.changes_in(records / COMMENTS)
         earlier = self._earlier
         carried = [name for name in earlier.sections if name not in sections and earlier.is_current(name, request)]
         sections |= {name: earlier.carry_over(name, counts, records) for name in carried}
@@ -179,6 +205,8 @@ class Pipeline:
             url=without_tokens(self.site.seeds[0]) if self.site.seeds else "",
             counted=Coverage.now(),
             stored=request.pages,
+            narrowing=request.narrowing,
+            changes=next((section.changes for section in sections if section.changes), None),
             audit=next((section.audit for section in sections if section.audit), Audit()),
             extractors=sections,
         )
@@ -201,12 +229,30 @@ class Pipeline:
             if has_new_gaps or (known and any(section.pages_version != known for section in summary.extractors)):
                 raise self._out_of_date()
             return results
+        self._narrow(summary.narrowing)
         request = self._request([])
         if self._store.remote and not all(self._earlier.is_current(name, request) for name in self._earlier.sections):
             raise self._out_of_date()
         if outdated := self._outdated(request):
             return self._run(self.count_job(outdated), "local")
         return self.tally(request, ())  # the coverage may be newer
+
+    def up_to_date(self) -> Results:
+        """Give the counts and records as they were last narrowed, after a count if they are missing or out of date."""
+        site, self.site = self.site, replace(self.site, since="", until="", author=[])
+        try:
+            if self.archive.entries and not self._earlier.sections:
+                self.count("local")
+            else:
+                self.current_results()
+            return self.publish()
+        finally:
+            self.site = site
+
+    def _narrow(self, narrowing: Narrowing) -> None:
+        """A later command goes on with a count as that was narrowed."""
+        if not self.site.narrowing:
+            self.site = replace(self.site, **msgspec.structs.asdict(narrowing))
 
     def _out_of_date(self) -> Failure:
         return Failure(
@@ -217,8 +263,20 @@ class Pipeline:
     def results(self, folder: Path) -> Results:
         return Results(folder, Path(self.site.template) if self.site.template else None)
 
-    def report(self, results: Results) -> None:
-        render_reports(results, self.context, self.out.draft("report"))
+    def report(self, results: Results, pseudonyms: bool = False) -> None:
+        if not pseudonyms:
+            return render_reports(results, self.context, self.out.draft("report"))
+        with pseudonymous(results, Pseudonyms(self.out.path), self.site, self.out.state) as hidden:
+            return render_reports(hidden, self.context, self.out.draft("report"))
+
+    def run(self, executor: str = "local", accept_losses: bool = False, pseudonyms: bool = False) -> Results:
+        """Crawl, count and report. The folder must be locked."""
+        if self.site.seeds or self.site.source != "crawler" or not self.archive.entries:
+            self.crawl(accept_losses)
+        if accept_losses:
+            self.accept_losses()
+        self.report(self.count(executor), pseudonyms)
+        return self.publish()
 
     def publish(self) -> Results:
         self.out.publish()

@@ -8,6 +8,7 @@ import msgspec
 
 from ..extraction.rules import rule_extractor
 from ..messages.errors import SettingError
+from ..web.dates import read_period
 from ..web.urls import normalise_url, resolve_url
 from .secrets import take_secrets, without_tokens
 from .site import Site
@@ -24,6 +25,9 @@ def checked_site(settings: dict[str, Any]) -> Site:
     for key, units in _UNITS.items():
         if isinstance(settings.get(key), str):
             settings[key] = _amount(key, settings[key], units)
+    settings |= {key: _period(key, settings[key]) for key in ("since", "until") if settings.get(key)}
+    if isinstance(settings.get("author"), str):
+        settings["author"] = [settings["author"]]
     try:
         site = msgspec.convert(settings, Site, strict=False)
     except msgspec.ValidationError as error:
@@ -32,6 +36,10 @@ def checked_site(settings: dict[str, Any]) -> Site:
             problem = "a name may hold letters, digits, '.', '-' and '_'"
         key = place.rpartition("$.")[2].rstrip("`")
         raise SettingError(key, f"{problem[0].lower()}{problem[1:].replace(' | null', '')}.") from None
+    if site.until and site.since[: len(site.until)] > site.until:
+        raise SettingError("since", f"{site.since} is after the end, {site.until}. Swap the two.")
+    if not all(name.strip() for name in site.author):
+        raise SettingError("author", "the name is empty.")
     for name, rule in site.extractors.items():
         rule_extractor(name, rule)
     seeds = [seed_url(seed) for seed in site.seeds]
@@ -64,6 +72,12 @@ def seed_url(typed: str) -> str:
 def name_from(text: str) -> str:
     """A site name that is safe as a folder's name."""
     return re.sub(r"[^\w.]+", "-", text).strip("-.")[:120] or "site"
+
+
+def _period(key: str, typed: object) -> str:
+    if not (period := read_period(str(typed))):
+        raise SettingError(key, f"'{typed}' is no date, or can be read in two ways. Write 2013, 2013-05 or 2013-05-31.")
+    return period
 
 
 def _login_in(url: str) -> str | None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 from ..extraction.rules import Rule
+from .narrowing import Narrowing
 
 NAME_PATTERN = r"^\w[\w.-]{0,119}\Z"  # a name becomes a file's name
 
@@ -47,10 +48,17 @@ class Site(Struct, frozen=True, kw_only=True):
     merge_case: bool = True
     aliases: dict[str, list[str]] = field(default_factory=dict)
     ignore: list[str] = field(default_factory=list)
+    since: str = ""
+    until: str = ""
+    author: list[str] = field(default_factory=list)
 
     template: str | None = None
 
+    @property
+    def narrowing(self) -> Narrowing:
+        return Narrowing(self.since, self.until, self.author)
+
     def for_counting(self) -> "Site":
         """The settings that a mapper needs. No secret is among them."""
-        needed = ("name", "extractors", "options", "merge_case", "aliases", "ignore")
+        needed = ("name", "extractors", "options", "merge_case", "aliases", "ignore", "since", "until", "author")
         return Site(**{name: getattr(self, name) for name in needed})

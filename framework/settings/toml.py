@@ -10,7 +10,7 @@ from .checks import checked_site, name_from
 from .site import Site
 
 _LARGEST_FILE = 2**22
-_LISTS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "extract", "ignore")
+LISTS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "extract", "ignore")
 _SYNTAX = 'Text needs "straight quotes", true and false are in lower case, and { } cannot span lines.'
 _PATHS = ("cookies", "template")
 
@@ -20,7 +20,7 @@ def load_site(path: Path) -> Site:
     try:
         settings = _with_known_keys(_parse(path), Site.__struct_fields__, "")
         settings.setdefault("name", name_from(path.stem))
-        for key in settings.keys() & _LISTS:
+        for key in settings.keys() & LISTS:
             if key != "extract" and isinstance(settings[key], str) and ", " in settings[key]:
                 raise SettingError(key, 'write a list as ["one", "two"], even if it has one item with a comma.')
             settings[key] = _as_list(settings[key])

@@ -4,17 +4,19 @@ from .dates import DateOrder, date_order, read_times, tells_time
 from .decompression import BadBody, decompress, too_large
 from .languages import any_word
 from .page import MAX_PAGE_BYTES
-from .paragraphs import NOT_TEXT, paragraphs, text_of
+from .paragraphs import FURNITURE, NOT_TEXT, Paragraph, paragraphs, text_of
 from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
 from .text import digest
 from .urls import first_page_of, folder_of, is_later_page, original_of
 
 __all__ = [
+    "FURNITURE",
     "MAX_PAGE_BYTES",
     "NOT_TEXT",
     "SNIFFED_BYTES",
     "BadBody",
     "DateOrder",
+    "Paragraph",
     "any_word",
     "date_order",
     "decompress",

@@ -35,6 +35,7 @@ _WITH_MONTH_NAME = [
 _NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _SHORT_YEAR = re.compile(r"(?<![\d./-])(\d\d?)(/|[-.](?=.*\d:\d))(\d\d?)\2(\d\d)(?![\d/]|[.-]\d)")
 _WRITE_YEAR_FIRST = ("zh", "ja", "ko", "sv", "hu", "lt")
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/. ](\w+))?|(\w+)[-/. ]+(\d{4})")
 _LAST_WORD = re.compile(r"([^\W\d]+)\W*$")
 _CLOCK = re.compile(
     r"""(?ix) (?<![\d:+]) (?P<hour>[01]?\d|2[0-3]) [:h] (?P<minute>[0-5]\d) (?:(?P<second>:[0-5]\d)(?:[.,]\d+)?)? (?!\d)
@@ -67,6 +68,16 @@ class _Unsure(NamedTuple):
 def read_date(text: str) -> str | None:
     """Give the date in `text` as YYYY-MM-DD, or None if it has none that is clear."""
     return read_dates([text])[0]
+
+
+def read_period(text: str) -> str | None:
+    """Give a year, a month or a day, as someone typed it, as YYYY, YYYY-MM or YYYY-MM-DD."""
+    text = text.strip().lower()
+    if not (found := _YEAR_OR_MONTH.fullmatch(text)):
+        return read_date(text)
+    year, month = found[1] or found[4], found[2] or found[3]
+    number = month and (int(month) if month.isdecimal() else month_names().get(month))
+    return year if not month else f"{year}-{number:02}" if number in range(1, 13) else None
 
 
 def read_dates(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:

@@ -15,7 +15,7 @@ from .urls import first_page_of, normalise_url, origin_of, original_of, resolve_
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
-    from turbohtml import Document, Node
+    from turbohtml import Document, Element, Node
 
 MAX_PAGE_BYTES = 20 * 2**20
 
@@ -41,6 +41,8 @@ class Page:
         self.fetched = fetched
         self.imported = imported
         self.find_comments: Callable[[Page], Sequence[Any]] = lambda _: ()  # whoever reads the store sets it
+        # A finder of comments may say which elements show each, even a copy that it does not count.
+        self.comment_parts: dict[Element, Any] = {}
 
     @cached_property
     def comments(self) -> Sequence[Any]:

@@ -1,26 +1,25 @@
-"""A page's text in paragraphs, each with a name that its copies on other pages share."""
+"""A page's text in paragraphs, each with its links."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from .page import Page
-from .text import clean_text, digest
+from .text import clean_text
 
 if TYPE_CHECKING:
     from turbohtml import Element, Node, Text
 
 NOT_TEXT = "head, script, style, template, textarea, select, button, label, svg, iframe"
-_FURNITURE = (
+FURNITURE = (
     "nav, aside, footer, body > header, body > div > header, [role=navigation], [role=banner], [role=contentinfo], "
     "[role=complementary], [hidden], #header, #footer, #sidebar, #nav, #menu, #navigation, #respond, .nav, .menu, "
     ".navbar, .navigation, .sidebar, .footer, .breadcrumb, .breadcrumbs, .pagination, .screen-reader-text, "
     ".sr-only, .comment-author, .comment-meta, .commentmetadata, .entry-meta, .postmetadata, .submitted, .byline, "
-    ".says, .reply, .signature, .postprofile, time"
+    ".says, .signature, .postprofile, time, .copyright, .credit, .credits, .site-info, .widget, .blogroll, "
+    "[id$=footer i], #page-header"
 )
 _INLINE_TAGS = (
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u "
@@ -61,37 +60,30 @@ class Paragraph:
     text: str = ""
     links: list[Element] = field(default_factory=list)
     is_main: bool = True
-    identity: str = ""
+    element: Node | None = None  # that holds its first text or link
 
 
-@lru_cache(maxsize=1)
-def paragraphs(page: Page) -> list[Paragraph]:
-    """Give a page's paragraphs, those of its menus and footers among them."""
-    found = list(_split(page))
-    # A thread's later pages repeat its article. Without a canonical URL, only the text can tell a copy.
-    main_text = "\n".join(paragraph.text for paragraph in found if paragraph.is_main)
-    home = page.declared_thread or digest(main_text or page.dom.text)
-    seen = Counter[str]()
-    for paragraph in found:
-        seen[paragraph.text] += 1
-        paragraph.identity = digest(f"{home} {seen[paragraph.text]} {paragraph.text}")
-    return found
+def paragraphs(page: Page, skipped: Iterable[Node] = ()) -> list[Paragraph]:
+    """Give a page's paragraphs outside the `skipped` elements, those of its menus and footers among them."""
+    return list(_split(page, {*page.dom.select(NOT_TEXT), *skipped}))
 
 
-def _split(page: Page) -> Iterator[Paragraph]:
+def _split(page: Page, skipped: set[Node]) -> Iterator[Paragraph]:
     from turbohtml import Text
 
-    dom = page.dom
+    dom, holder = page.dom, None
     furniture: set[Node] = set()
-    for element in dom.select(f":is({_FURNITURE}):not(html, body)"):
+    for element in dom.select(f":is({FURNITURE}):not(html, body, :has(main, article, [role=main]))"):
         if element not in furniture:
             furniture.update(element.iter_elements(include_self=True))
     pieces: list[str] = []
     main: list[str] = []
     links: list[Element] = []
-    for node in (*walk(dom, set(dom.select(NOT_TEXT))), None):
+    for node in (*walk(dom, skipped), None):
         if isinstance(node, Text):
             pieces.append(node.data)
+            if holder is None and not node.data.isspace():
+                holder = node.parent
             if node.parent not in furniture:
                 main.append(node.data)
         elif node:
@@ -103,5 +95,10 @@ def _split(page: Page) -> Iterator[Paragraph]:
             linked = sum(len(link.text.strip()) for link in links if not link.closest("h1, h2, h3"))
             is_main = bool(text) and (not linked or linked < 0.75 * sum(map(str.isalnum, text)))
             if text or links:
-                yield Paragraph(text if is_main else clean_text("".join(pieces)), links, is_main)
-            pieces, main, links = [], [], []
+                yield Paragraph(
+                    text if is_main else clean_text("".join(pieces)),
+                    links,
+                    is_main,
+                    links[0] if holder is None and links else holder,
+                )
+            pieces, main, links, holder = [], [], [], None

@@ -12,6 +12,7 @@ import jinja2
 
 from crawl_and_count import Results, Section, UsageError
 from crawl_and_count.messages import counted, number
+from crawl_and_count.results import Comparison
 
 from .charts import HeatMap, Timeline
 from .selection import Selection, link_or_nothing, select_rows, shortened
@@ -58,6 +59,14 @@ def render_html(results: Results, folder: Path) -> None:
             raise
         line = f", line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else ""
         raise UsageError(f"{results.template}{line}: {type(error).__name__}: {error}") from None
+    (folder / "index.html").write_text(page, encoding="utf-8", newline="\n")
+
+
+def compare_in_html(comparison: Comparison, folder: Path) -> None:
+    timelines = [site.section.timeline for site in comparison.sites]
+    every_month = {month: 0 for timeline in timelines for month in timeline}
+    lines = [Timeline.of(every_month | timeline) if timeline else None for timeline in timelines]  # on one axis
+    page = _environment(None).get_template("compare.html").render(comparison=comparison, timelines=lines)
     (folder / "index.html").write_text(page, encoding="utf-8", newline="\n")
 
 

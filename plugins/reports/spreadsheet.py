@@ -1,20 +1,14 @@
-"""The full counts as CSV that Excel opens correctly."""
+"""The full counts as CSV."""
 
-import csv
-import re
 from pathlib import Path
 
 from crawl_and_count import Results, Row
-
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+from crawl_and_count.results import Comparison, write_csv
 
 
 def render_csv(results: Results, folder: Path) -> None:
     for section in results.summary.extractors:
-        # Excel needs the BOM to read UTF-8. Quotes keep a cell whole where `;` is the separator.
-        with (folder / f"{section.name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
-            file.write("tag,url,count\r\n")
-            csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cells, results.rows(section.name)))
+        write_csv(folder / f"{section.name}.csv", ("tag", "url", "count"), map(_cells, results.rows(section.name)))
 
 
 def _cells(row: Row) -> tuple[str, str, float]:
@@ -23,8 +17,9 @@ def _cells(row: Row) -> tuple[str, str, float]:
         url = row.group
     elif row.group and row.group != tag:
         tag = f"{row.group}: {tag}"
-    return as_text(tag), as_text(url), row.count
+    return tag, url, row.count
 
 
-def as_text(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+def compare_in_csv(comparison: Comparison, folder: Path) -> None:
+    headings = ["name", *(site.title for site in comparison.sites)]
+    write_csv(folder / "shared-names.csv", headings, ([name, *counts] for name, counts in comparison.shared))

@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 
 from crawl_and_count import Comment, Note, Page, clean_text
-from crawl_and_count.extraction import Figure, complete_comments
+from crawl_and_count.extraction import Figure, Surprise, complete_comments
+from crawl_and_count.web import date_order
 
 from .divided import with_parts
 from .embeds import embedded_service
@@ -20,10 +21,11 @@ from .replies import link_replies
 from .second_views import is_second_view
 
 
-def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure]:
+def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | Surprise]:
     profile = Profile(**options)
-    page = within_nesting_limit(page)
+    given, page = page, within_nesting_limit(page)
     found, notes = _read(page, profile)
+    given.comment_parts = {part: each.comment for each in found for part in each.parts}
     if profile.skip_second_views and is_second_view(page) and page.url not in profile.only_copies:
         # Where the posts have their ids, they are known for copies anyway.
         found = [each for each in found if each.comment.id and each.comment.rule in profile.rules]
@@ -45,7 +47,17 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure]:
                 comment.title = title
         complete_comments(comments, page)
         link_replies(page, found)
-    return [*comments, *notes, *figures_on(page, profile.figures, found, service)]
+    surprises = [Surprise(len(found))] if found and _is_surprising(page, found, profile) else []
+    return [*comments, *notes, *figures_on(page, profile.figures, found, service), *surprises]
+
+
+def _is_surprising(page: Page, found: list[Found], profile: Profile) -> bool:
+    """Whether it has a thread in markup without a template, or settles an order of dates that the sample did not."""
+    if len(found) > 1 and found[-1].places is not None:
+        return True
+    first = found[0].when
+    is_in_numbers = first.count("/") > 1 or (first.count("-") > 1 and not first.lstrip()[:4].isdigit())
+    return not profile.date_order and is_in_numbers and bool(date_order([each.when for each in found], page.language))
 
 
 def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) -> dict[str, Any]:

@@ -22,9 +22,10 @@ NOUN = re.compile(any_word("comments", "posts"))
 STATED_IN_MARKUP = "[itemprop=commentCount]"
 _NUMBER = r"(?<![\w#.,:/-])(?:\d{1,3}(?:[,. ]\d{3})+|\d{1,7})(?![\d]|[.,:/-]\d)"
 _FIGURE = re.compile(
-    rf"""(?x) (?<![Pp]age[ ])(?<!of[ ])(?P<before>{_NUMBER}|^{any_word("one", "no")}(?=\s))
+    rf"""(?x) (?<![Pp]age[ ])(?<![Pp]age[ ]\d[ ]of[ ])(?P<before>{_NUMBER}|^{any_word("one", "no")}(?=\s))
         \s?(?P<noun>{NOUN.pattern})(?![^\W\d])
-      | (?<![^\W\d])(?P<label>{NOUN.pattern})\s?[:：(\[（]\s?(?P<after>{_NUMBER})(?!\s[^\W\d]+\b(?!\s?:))"""
+      | (?<![^\W\d])(?P<label>{NOUN.pattern})(?:\s?[:：(\[（]\s?|\s(?=\d{{1,3}}$))
+        (?P<after>{_NUMBER})(?!\s[^\W\d]+\b(?!\s?:))"""
 )
 _WITH_OPENER = re.compile(any_word("posts"))
 _NONE = re.compile(any_word("no"))

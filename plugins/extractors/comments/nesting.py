@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LIMIT = 512  # of the parser, and of browsers. Deeper elements lose what they hold
 _WORD = re.compile(r"[A-Za-z_-]+")
+_STRIPES = re.compile("(?:odd|even|alt)")
 _AT_THE_LIMIT = "/*" * _LIMIT
 
 
@@ -43,7 +44,7 @@ def _start_tag_of(element: Element) -> str:
     """A regex for the start tags of its like."""
     tag = rf"<{re.escape(element.tag)}\b"
     if name := _WORD.match(element.attr("class") or ""):
-        return rf"""{tag}[^<>]*?\sclass=["']?{name[0]}(?![A-Za-z_-])"""
+        return rf"""{tag}[^<>]*?\sclass=["']?{_STRIPES.sub(_STRIPES.pattern, name[0])}(?![A-Za-z_-])"""
     if name := _WORD.match(element.attr("id") or ""):
         return rf"""{tag}[^<>]*?\sid=["']?{name[0]}(?![A-Za-z_-])"""
     return rf"{tag}(?![^<>]*\s(?:class|id)=)"

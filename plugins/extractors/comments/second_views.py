@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from crawl_and_count import Page
 from crawl_and_count.web import original_of
 
-_MARKUP = "div.search.post, #searchresults, body > #container > #fullversion, body > .pagebody > #navbar + .largefont"
+_MARKUP = "body > #container > #fullversion, body > .pagebody > #navbar + .largefont"
 _MAY_BE_A_NAME = re.compile(r"[/-](?:amp|print)(?:/|/index\.html|\.html?)?$(?<!view-print\.html)")
 _THREAD_NUMBER = re.compile(r"(?i)(?:[?&;/-](?:t|tid|topic|showtopic|threads?|threadid)[-=/,]?|\.php\?)(\d+)")
 
@@ -16,15 +16,19 @@ def is_second_view(page: Page) -> bool:
         return False
     if _MAY_BE_A_NAME.search(page.url):  # an article can be called "amp"
         return bool(page.canonical_url) or page.dom.select_one("html[amp], html[⚡]") is not None
-    return page.is_print_view or page.dom.select_one(_MARKUP) is not None
+    return page.is_print_view or page.dom.select_one(_MARKUP) is not None or is_search_result(page)
 
 
-def only_copies(urls: Sequence[str]) -> set[str]:
-    """The second views whose thread is not stored. None where URLs do not tell which thread a view is of."""
+def is_search_result(page: Page) -> bool:
+    return page.dom.select_one("div.search.post") is not None
+
+
+def only_copies(urls: Sequence[str]) -> set[str] | None:
+    """Give the second views whose thread is not stored, or None where URLs do not tell which thread a view is of."""
     originals = {url: original_of(url) for url in urls}
     stored = {_thread_of(url) for url, original in originals.items() if original is None}
-    views = [(url, _thread_of(original) in stored) for url, original in originals.items() if original]
-    return {url for url, is_copy in views if not is_copy} if any(is_copy for _, is_copy in views) else set()
+    views = {url: _thread_of(original) in stored for url, original in originals.items() if original}
+    return {url for url, is_copy in views.items() if not is_copy} if any(views.values()) else None
 
 
 def _thread_of(url: str) -> str:

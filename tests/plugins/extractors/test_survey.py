@@ -144,7 +144,8 @@ def test_an_archive_with_one_email_on_each_page():
 def test_a_second_view_counts_only_where_it_is_the_only_copy(url, head):
     post = '<div id=posts><div class="post" id="post_{0}"><div class="author_information"><span class="largetext">{1}'
     original = "".join(
-        post.format(100 + place, name) + "</span></div></div></div>" for place, name in enumerate(NAMES * 2)
+        post.format(100 + place, name) + f"</span></div><p class=post_body>{sentence((0, place))}</div></div>"
+        for place, name in enumerate(NAMES * 2)
     )
     pages = [Page("http://a.test/showthread.php?tid=1", original.encode())]
     pages += [Page(f"http://a.test/{url.format(1)}", (head + thread(0, 10)).encode())]
@@ -205,3 +206,35 @@ def test_pingbacks_in_unknown_markup_are_left_out():
     entry = '<div class="comment"><b class="author">{}</b> May 5, 2013<p>{}</p></div>'.format
     said = entry("Ann", sentence(1)) + entry("Pingback by A blog", sentence(2)) + entry("A blog", "[...] of rye [...]")
     assert count("comment-authors", said) == {"Ann": 1}
+
+
+def test_a_forum_that_states_its_replies_keeps_every_post():
+    sizes = [1, 1, 2, 2, 3, 6]
+    pages = [
+        thread(number, size).replace("</h2>", f"</h2><p>Replies: {size - 1}</p>") for number, size in enumerate(sizes)
+    ]
+    assert total(*pages) == sum(sizes)
+
+
+def test_a_rare_template_gets_a_second_look_with_its_short_threads_and_dates(cli):
+    dated = '<title>Post {0}</title><li id="comment-{0}"><cite class="fn">Ann</cite><p class="comment-meta">{1}</li>'
+    pages = {f"{number}.html": dated.format(number, "04/06/2014") for number in range(1, 1500)}
+    pages |= {f"{2000 + number}.html": thread(number, 1 if number else 7) for number in range(9)}
+    cli.count_files("http://a.test/", pages | {"3000.html": dated.format(3000, "25/06/2014")})
+    assert cli.total() == 1500 + 15
+    assert all("time" in record for record in cli.records())
+
+
+def test_a_forum_that_is_stored_only_in_its_archive_mode_counts_beside_a_blog():
+    archived = Page("http://a.test/forum/archive/index.php?thread-1.html", thread(0, 8).encode())
+    assert total(comment("Ann", 1), archived) == 9
+
+
+def test_striped_comments_that_are_left_open():
+    entry = '<div class="{0}" id="comment-{1}"><cite class="fn">Ann</cite><p>No. {1}</p>'
+    assert total("".join(entry.format(("odd", "even")[number % 2], number) for number in range(1, 601))) == 600
+
+
+def test_two_blogs_of_one_host_with_the_same_long_id_on_one_day():
+    pages = [Page(f"http://a.test/{blog}/p", comment("Ann", 1200, sentence(blog)).encode()) for blog in ("rye", "oat")]
+    assert total(*pages) == 2

@@ -57,11 +57,75 @@ def test_words_in_other_languages(html, expected):
     assert count("words", html) == expected
 
 
-def test_scripts_without_spaces_are_refused_by_name(cli):
-    assert "--extract char-ngrams" in cli.count_files(
-        "techcrunch", {"a.html": "<p>パンが好きですbread"}, "--extract", "words"
-    )
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("私はパンが好きです", {"パン", "好き"}),
+        ("我们在阳台种番茄", {"阳台", "种", "番茄"}),
+        ("ภาษาไทยของเรา", {"ภาษา", "ไทย"}),
+    ],
+)
+def test_scripts_without_spaces_are_split(text, words):
+    assert set(count("words", f"<p>{text}bread")) == words | {"bread"}
+
+
+def test_without_icu_the_extra_is_named(cli):
+    cli.write("hidden/icu4py.py", "raise ImportError")
+    cli.env["PYTHONPATH"] = str(cli.folder / "hidden")
+    said = cli.count_files("techcrunch", {"a.html": "<p>パンが好きですbread"}, "--extract", "words")
+    assert "crawl-and-count[icu]" in said
     assert cli.counts("words") == {"bread": 1}
+
+
+def forum(number):
+    topics = "".join(f'<tr><td><a href="/t{n}">Topic</a> by lister<td>3 weeks ago<td>12 views' for n in range(3))
+    said = f'<p>Rye{number} rises. See <a href="http://mill.test/">our mill</a><blockquote>quoted</blockquote>'
+    post = f'<div class="reply">{comment("Ann", number, said)}<a href="/reply">Reply</a></div>'
+    credit = '<div>Powered by <a href="http://phpbb.test/">phpBB</a></div><p>Mind our rules, neighbours.'
+    return f'<title>{number}</title><a href="/">Home</a><table>{topics}</table><p>Posted May 5, 2013{post}{credit}'
+
+
+def test_a_forums_furniture_is_not_what_people_wrote():
+    pages = list(map(forum, range(1, 5)))
+    assert count("words", *pages, forum(1) + "<p>") == {
+        **dict.fromkeys(["rye1", "rye2", "rye3", "rye4", "mind", "rules", "neighbours", "powered", "phpbb"], 1),
+        "rises": 4,
+        "mill": 4,
+    }
+    assert count("comment-words", *pages).keys() == {"rye1", "rye2", "rye3", "rye4", "rises", "mill"}
+    assert count("link-domains", *pages) == {"mill.test": 4}
+    assert count("link-texts", *pages) == {"our mill": 4}
+    with_menus = Site(name="a", options={"link-texts": {"menus": True}})
+    assert {"Home", "Reply", "phpBB"} < count("link-texts", *pages, site=with_menus).keys()
+
+
+def test_a_phrase_starts_and_ends_with_a_telling_word():
+    text = '<html lang="en"><p>Bake a loaf of bread in the hot oven for 20 30'
+    assert count("ngrams", text) == {"hot oven": 1}
+    assert "loaf of bread" in count("ngrams", text, site=Site(name="a", options={"ngrams": {"n": 3}}))
+    assert "in the" in count("ngrams", text, site=Site(name="a", options={"ngrams": {"keep_stop_words": True}}))
+
+
+def test_ignored_names_are_in_no_words():
+    site = Site(name="a", ignore=["Spam King"], aliases={"Spam King": ["Spammy"]})
+    said = comment("Ann", 1, "Spam  King's loaf, spammy, and a king") + comment("Spammy", 2, "pills")
+    assert count("words", said, site=site) == count("comment-words", said, site=site) == {"loaf": 1, "king": 1}
+
+
+def test_a_first_name_is_resolved_where_it_fits_one_person_in_the_thread():
+    head = '<link rel="canonical" href="/t?page={}">'.format
+    first = head(1) + "".join(comment(name, n) for n, name in enumerate(["Robert Wall", "Jo Ray", "Jo Day"], 1))
+    second = head(2) + comment("Ann", 4, "@robert and @Jo and @glyn") + comment("Bob", 5, "@Glyn, @RobertWall")
+    elsewhere = comment("Cy", 6, "@Robert")
+    found = {name.lower(): n for name, n in count("mentions", first, second, elsewhere).items()}
+    assert found == {"robert wall": 2, "jo": 1, "glyn": 2, "robert": 1}
+
+
+def test_threads_with_one_title_stay_apart_and_replies_are_pairs():
+    nested = comment("Ann", 1, f"Hi<ul>{comment('Bob', 2)}{comment('Bob', 3)}</ul>")
+    pages = ["<title>Help</title>" + nested, "<title>Help</title>" + comment("Cy", 4)]
+    assert [(row.key, row.count) for row in rows("threads", *pages)] == [("Help", 3), ("Help", 1)]
+    assert grouped("replies", *pages) == {("Bob", "Ann"): 2}
 
 
 def test_ngrams_by_language_stop_at_the_end_of_a_sentence():

@@ -60,7 +60,7 @@ SPEAKS = re.compile(rf"\b{VERBS}\b")
 TIMED = re.compile(rf"\d[:h]\d\d|\b{any_word('ago', 'before')}\b")
 _OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 COMMENTS_HEADING = re.compile(
-    rf"\b(?!(?i:comment|reply|response|answers?|thoughts?(?! on)|gedanken)\b)"
+    rf"\b(?!(?i:comment|reply|response|answers?)\b)"
     rf"{any_word('comments', 'heading')}\b|コメント|评论"
 )
 _LABELS = re.compile(

@@ -128,7 +128,7 @@ class _Signs:
     def _fit_a_forum(self) -> bool:
         """Nothing says "comment", so it takes several signs."""
         is_timed = self.sample.share(block.is_timed for block in self.blocks) > 0.7
-        if self.wordy < 0.4 or self.strength < 1 or not (is_timed or self.is_numbered):
+        if self.wordy < 0.4 or self.strength < 1 or not (is_timed or self.is_numbered or self._is_in_order()):
             return False
         signs = (
             any(clues.POST.search(clues.labels(box.element)) for box in self.run[0].chain(2)),

@@ -23,7 +23,7 @@ from ..mail import read_mail
 from ..nesting import within_nesting_limit
 from ..platforms import platforms, read_opener, read_templates, templates_for
 from ..profile import Profile
-from ..second_views import only_copies
+from ..second_views import is_search_result, only_copies
 from ..template import Template, check_selectors
 from .learning import learn_template
 from .sampled import Sampled, agreement
@@ -49,7 +49,10 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     profile = replace(given, templates=[*given.templates], not_comments=[*given.not_comments])
     readable = (_guarded(within_nesting_limit, page) for page in pages if len(page.body) < _LARGEST_PAGE)
     everything = [Sampled(page) for page in readable if page]
-    sample = [each for each in everything if not each.is_second_view] or everything
+    by_url = only_copies(urls)
+    orphans = given.only_copies | (by_url or set())
+    views = [each for each in everything if each.is_second_view and each.page.url not in orphans]
+    sample = [each for each in everything if each not in views] or everything
     for each in sample:
         each.found = _read(each, list(templates_for(profile)), profile)
     if profile.general:
@@ -71,8 +74,31 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
         [each.when for each in found], sample[0].page.language if sample else ""
     )
     if any(each.found and not each.is_second_view for each in sample):
-        profile.skip_second_views, profile.only_copies = True, given.only_copies | only_copies(urls)
+        profile.skip_second_views, profile.only_copies = True, orphans
+        if by_url is None and profile.general:
+            _keep_unmatched_views(views, found, profile, is_whole_site=len(pages) == len(urls))
     return profile
+
+
+def _keep_unmatched_views(views: list[Sampled], originals: list[Found], profile: Profile, is_whole_site: bool) -> None:
+    """Where URLs do not tell which thread a view is of, its posts do. In a mere sample, only their authors can."""
+
+    def marks(some: list[Found]) -> set[tuple[str, str]]:
+        traits = (
+            (each.comment, trait)
+            for each in some
+            for trait in (lasting_words(each.comment.text)[:20], each.comment.time[:16])
+        )
+        return {(comment.author, trait * is_whole_site) for comment, trait in traits if trait or not is_whole_site}
+
+    trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
+    _learn(views := [each for each in views if not is_search_result(each.page)], trial)
+    known = marks(originals)
+    unmatched = [each for each in views if each.found and known.isdisjoint(marks(each.found))]
+    if unmatched and (is_whole_site or len(unmatched) > 0.8 * len(views)):
+        profile.templates += trial.templates
+        profile.only_copies |= {each.page.url for each in unmatched}
+        profile.skip_second_views = is_whole_site
 
 
 def _check(given: Profile) -> None:
@@ -154,9 +180,6 @@ def _learn(pages: list[Sampled], profile: Profile) -> None:
 
 
 def _adopt(template: Template, readings: Readings, profile: Profile) -> None:
-    if not template.forum and _states_replies(readings):
-        template = replace(template, forum=True)
-        readings = {each: _read(each, [template], profile) for each in readings}
     profile.templates.append(template)
     for each, found in readings.items():
         each.found = found
@@ -177,9 +200,18 @@ def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template |
         readings = {each: found for each in pages if template and (found := _read(each, [template], profile))}
         if not _reads_alike(readings, detected):
             template, readings = None, detected
+        elif template and not template.forum and _states_replies(readings):
+            template = replace(template, forum=True)
+            readings = {each: _read(each, [template], profile) for each in readings}
         if is_sure or (template and _is_a_forum(readings)):
             candidates.append((template, readings, item))
-    return sorted(candidates, key=lambda each: (-agreement(each[1].items()), -sum(map(len, each[1].values()))))
+    return sorted(candidates, key=lambda candidate: _merit(candidate[1]), reverse=True)
+
+
+def _merit(readings: Readings) -> tuple[bool, int, int]:
+    """What is never found twice on a page may be the element around all posts."""
+    sizes = list(map(len, readings.values()))
+    return max(sizes, default=0) > 1, agreement(readings.items()), sum(sizes)
 
 
 def _detected_kinds(pages: list[Sampled], profile: Profile) -> Iterator[tuple[str, Readings, bool]]:

@@ -1,0 +1,55 @@
+"""Writes one report on several sites."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from ..messages.errors import Failure, UsageError
+from ..registry.catalog import Catalog
+from ..registry.executors import Context
+from ..registry.lookup import find_site
+from ..results.comparison import Comparison, compare
+from ..results.results import Results
+from ..results.summary import SUMMARY
+from ..settings.site import Site
+from .output import OutputFolder
+from .pipeline import Pipeline
+from .pseudonymous import pseudonymous
+from .pseudonyms import Pseudonyms
+
+
+def write_comparison(
+    references: list[str], extractor: str, folder: Path, pseudonyms: bool, context: Context
+) -> Comparison:
+    if (folder / "counts" / SUMMARY).exists():
+        raise UsageError(f"{folder} holds a site's own results, whose report would be replaced. Choose another --out.")
+    sites = [_results_of(reference, context) for reference in references]
+    with OutputFolder(folder).locked() as out, ExitStack() as stack:
+        shown = [
+            stack.enter_context(pseudonymous(results, Pseudonyms(folder), site, out.state)) if pseudonyms else results
+            for results, site in sites
+        ]
+        comparison, draft = compare(shown, extractor), out.draft("report")
+        for report, _ in context.catalog.reports:
+            if write := getattr(report, "compare", None):
+                write(comparison, draft)
+        out.publish()
+    return comparison
+
+
+def _results_of(reference: str, context: Context) -> tuple[Results, Site]:
+    if "://" not in reference and Path(reference, "counts", SUMMARY).is_file():
+        results = Results(Path(reference, "counts"))
+        for section in results.summary.extractors:
+            results.check(section)
+        return results, Site(name="site")
+    if "://" not in reference and Path(reference).is_dir():
+        raise UsageError(f"{reference} holds no counts. Run `crawl-and-count count SITE --out {reference}` first.")
+    # Each site has a catalog of its own, since their own plugins may use the same names.
+    context = Context(Catalog.installed(), context.console)
+    pipeline = Pipeline(*find_site(reference, context.catalog), context, None)
+    if not pipeline.out.path.is_dir():
+        raise Failure(
+            f"'{reference}' has not been counted. Run `crawl-and-count {reference}`, or name its output folder."
+        )
+    with pipeline.out.locked():
+        return pipeline.up_to_date(), pipeline.site

@@ -1,0 +1,1 @@
+"""The extractors of what people wrote: words, phrases and links."""

@@ -1,0 +1,87 @@
+"""Which language a text is in, judged by its stop words, and the splitting of scripts that have no spaces."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from crawl_and_count import Note, Page
+
+if TYPE_CHECKING:
+    import regex
+
+_UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_UNSPACED_RUN = rf"[{_UNSPACED}&&[\p{{L}}\p{{M}}]--\p{{Inherited}}--[ʼˇˉˊˋ]]+"
+_FILLER = r"\p{Hiragana}{1,2}"  # ICU splits off endings and particles, which no list could hold
+_SMALLEST_SHARE = 0.1
+NO_ICU = Note(
+    "Text in a script without spaces (Chinese, Japanese, Thai and others) was left out. To split it into words, "
+    "run: pip install 'crawl-and-count[icu]'. Or count it with --extract char-ngrams."
+)
+
+
+@cache
+def pattern(source: str) -> regex.Pattern[str]:
+    import regex  # `re` takes the vowel signs of Indic scripts for word boundaries
+
+    return regex.compile(source, regex.VERSION1)
+
+
+@cache
+def _stop_words() -> dict[str, frozenset[str]]:
+    import tomllib
+
+    lists = tomllib.loads((files(__package__) / "stop_words.toml").read_text(encoding="utf-8"))
+    known = {language: frozenset(text.split()) for language, text in lists.items()}
+    return known | {"nb": known["no"], "nn": known["no"]}
+
+
+@cache
+def all_stop_words(languages: tuple[str, ...], more: frozenset[str]) -> frozenset[str]:
+    """Those of the scripts without spaces are words of no other language, so they always apply."""
+    lists = (_stop_words().get(language, ()) for language in (*languages, "zh", "ja", "th"))
+    return frozenset(map(str.lower, more)).union(*lists)
+
+
+def languages_of(declared: str, texts: Iterable[str], usual: Sequence[str] = ()) -> tuple[str, ...]:
+    """Many themes declare English whatever the blog is written in, so the text has a vote too."""
+    if declared not in ("en", "und"):
+        return (declared,)
+    vocabulary = {word for text in texts for word in text[:2000].split()}
+    votes = {
+        language: len(_stop_words().get(language, frozenset()) & vocabulary) for language in (*usual, *_stop_words())
+    }
+    likeliest = max(votes, key=lambda language: votes[language] + (language in usual))
+    is_clear = votes[likeliest] > 2 * votes.get(declared, 0) and (votes[likeliest] > 1 or not usual)
+    return (declared, likeliest) if is_clear else (declared, *usual[:1]) if declared == "und" else (declared,)
+
+
+def usual_languages(pages: Sequence[Page]) -> list[str]:
+    """Give the languages of a site, the commonest first."""
+    found = Counter(
+        languages_of(page.language, map(str.lower, (page.dom.find("body") or page.dom).stripped_strings))[-1]
+        for page in pages
+    )
+    return [
+        language
+        for language, count in found.most_common()
+        if count >= _SMALLEST_SHARE * len(pages) and language != "und"
+    ]
+
+
+def with_spaces(text: str) -> tuple[str, bool]:
+    """Give the text with a space between any two words, and whether some had to be left out for want of ICU."""
+    if text.isascii() or not pattern(_UNSPACED_RUN).search(text):
+        return text, False
+    try:
+        from icu4py.breakers import WordBreaker
+    except ImportError:
+        return pattern(_UNSPACED_RUN).sub(" | ", text), True
+
+    def spaced(run: regex.Match[str]) -> str:
+        return f" {' '.join('|' if pattern(_FILLER).fullmatch(word) else word for word in WordBreaker(run[0], 'und'))} "
+
+    return pattern(_UNSPACED_RUN).sub(spaced, text), False

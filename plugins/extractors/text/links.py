@@ -1,0 +1,111 @@
+"""Where a site's articles and comments link to, and with which words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from crawl_and_count import Comment, Hit, Page, normalise_url
+from crawl_and_count.web import FURNITURE, digest, paragraphs, text_of
+
+from ..comments.general.clues import is_profile_link
+from .article import ARTICLE, identified, is_label, mark_of, marks_on_many, squeezed
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+_MENU_SHARE = 0.2  # of the sampled pages, on which a link stands that is part of the theme
+_NOT_SAID = "blockquote, h3, h4, [class*=signature], .sig, .quote"
+_TELLING_LENGTH = 10
+_NO_COMMENT = Comment(author="")
+
+Link = tuple["Element", str, str, Comment]  # with its target, its identity, and the comment that it is in
+
+
+def survey_links(pages: Sequence[Page], urls: Sequence[str], **given: Any) -> dict[str, Any]:
+    def marks_on(page: Page) -> Iterator[str]:
+        return (mark_of(each.text) for each in paragraphs(page) if each.links)
+
+    return {"repeated": marks_on_many(pages, marks_on, _MENU_SHARE), **given}
+
+
+def link_texts(page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset()) -> Iterator[Hit]:
+    for link, target, identity, comment in _every_link(page) if menus else _written_links(page, repeated):
+        image = link.select_one("img[alt]") or link
+        yield _hit(text_of(link).strip() or image.attr("alt") or "", target, identity, comment)
+
+
+def link_domains(page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset()) -> Iterator[Hit]:
+    for _, target, identity, comment in _every_link(page) if menus else _written_links(page, repeated):
+        if not _is_own(target, page):
+            yield _hit(_domain(target), "", f"{identity} {target}", comment)
+
+
+def _hit(key: str, group: str, identity: str, comment: Comment) -> Hit:
+    return Hit(key, identity, group, comment.time[:10], author=comment.author, url=comment.url)
+
+
+def _domain(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def _is_own(target: str, page: Page) -> bool:
+    return _domain(target) in (_domain(page.url), page.host)
+
+
+def _target(link: Element, page: Page) -> str:
+    href = (link.attr("href") or "").strip()
+    target = None if href.startswith("#") else page.resolve(href)
+    return normalise_url(target) if target and target.startswith(("http://", "https://")) else ""
+
+
+def _every_link(page: Page) -> Iterator[Link]:
+    found, seen = paragraphs(page), Counter[str]()
+    home = page.declared_thread or digest("\n".join(each.text for each in found if each.is_main) or page.dom.text)
+    for paragraph in found:
+        seen[paragraph.text] += 1
+        for number, link in enumerate(paragraph.links):
+            if target := _target(link, page):
+                yield link, target, f"{home} {seen[paragraph.text]} {paragraph.text} {number}", _NO_COMMENT
+
+
+def _written_links(page: Page, repeated: frozenset[str]) -> Iterator[Link]:
+    for paragraph, identity in identified(page, frozenset()):
+        for number, link in enumerate(() if mark_of(paragraph.text) in repeated else paragraph.links):
+            if not (target := _target(link, page)) or is_label(link.text.strip()) or _is_in_furniture(link):
+                continue
+            # A line that only links into the site is a menu or a list of its pages, unless an article has it.
+            is_prose = paragraph.is_main and not link.closest("h1, h2, h3")
+            is_written = (is_prose or (link.closest("p, li") and link.closest(ARTICLE))) and not is_profile_link(target)
+            if is_written or not _is_own(target, page):
+                yield link, target, f"{identity} {number}", _NO_COMMENT
+    yield from _links_in_comments(page)
+
+
+def _is_in_furniture(link: Element) -> bool:
+    around = link.closest(f"{FURNITURE}, [rel~=tag], [rel~=category], [rel~=author], [class*=share], [class*=social]")
+    return around is not None and not around.matches("html, body, :has(main, article, h1, [role=main])")
+
+
+def _links_in_comments(page: Page) -> Iterator[Link]:
+    counted, taken = {comment.id for comment in page.comments}, set["Element"]()
+    for part, comment in reversed(page.comment_parts.items()):  # a reply takes its links before its parent can
+        said, seen = squeezed(comment.text), Counter[str]()
+        for link in part.select("a[href]") if comment.id in counted else ():
+            if link not in taken and _is_among(link, said, comment.author) and (target := _target(link, page)):
+                seen[target] += 1
+                yield link, target, f"{comment.id} {comment.time[:10]} {seen[target]}", comment
+            taken.add(link)
+
+
+def _is_among(link: Element, said: str, author: str) -> bool:
+    """Whether it stands in the comment's own words, and not in its byline, a quotation or a signature."""
+    text = squeezed(link.text)
+    if text not in said or text == squeezed(author) or is_label(link.text.strip()):
+        return False
+    if (around := link.closest(_NOT_SAID)) is not None and squeezed(around.text) not in said:
+        return False
+    line = squeezed((link.parent or link).text)
+    return bool(line) and (len(text) > _TELLING_LENGTH or line[:20] in said or line[-20:] in said)

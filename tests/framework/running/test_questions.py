@@ -1,0 +1,136 @@
+"""Narrowing, what has changed, keywords, comparisons and pseudonyms."""
+
+import datetime
+import math
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crawl_and_count.results.keyness import keywords
+from crawl_and_count.settings.narrowing import Narrowing
+from support.community import COMMENTS, pages
+
+SITE = "http://a.test/"
+EVERY_EXTRACTOR = "comment-authors,threads,replies,mentions,words,comment-words,ngrams,link-texts,link-domains"
+
+
+def report_of(folder):
+    return "".join(file.read_text() for file in (folder / "report").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "counts", "undated"),
+    [
+        (["--since", "2013", "--until", "2013"], {"Ann Lindqvist": 2, "Søren": 1}, 1),
+        (["--until", "May 2013", "--author", "SØREN"], {"Søren": 1}, 1),
+        (
+            ["--since", "2013-06", "--author", "ann  lindqvist", "--author", "=Bobbin"],
+            {"Ann Lindqvist": 1, "=Bobbin": 1},
+            0,
+        ),
+    ],
+)
+def test_a_count_is_narrowed_and_says_so(cli, options, counts, undated):
+    said = cli.count_files(SITE, pages(), *options)
+    assert {name.title(): n for name, n in cli.counts().items()} == counts
+    assert f"Left out: {undated} comment" in said
+    assert len(cli.records()) == 6
+    cli("report", SITE, "--out", cli.out)
+    assert (cli.total(), "Narrowed to" in report_of(cli.out)) == (sum(counts.values()), True)
+
+
+def test_every_extractor_is_narrowed(cli):
+    cli.count_files(SITE, pages(), "--extract", EVERY_EXTRACTOR, "--author", "Søren", "--since", "2013")
+    assert cli.counts("threads") == {"On rye": 1}
+    assert cli.counts("replies") == cli.counts("mentions") == {"Ann Lindqvist": 1}
+    assert cli.counts("words") == cli.counts("comment-words")
+    assert "oven" in cli.counts("words") and "porridge" not in cli.counts("words")
+
+
+def test_a_wrong_date_or_name_is_explained(cli):
+    assert "Did you mean 'Søren'" in cli.count_files(SITE, pages(), "--author", "Soren")
+    assert "--since: '04/06/2014'" in cli("count", SITE, "--out", cli.out, "--since", "04/06/2014", code=2)
+    assert "Swap" in cli("count", SITE, "--out", cli.out, "--since", "2014", "--until", "2013-12", code=2)
+
+
+@given(st.lists(st.dates(datetime.date(2012, 1, 1), datetime.date(2014, 12, 31)), min_size=3, max_size=3), st.data())
+def test_both_ends_are_included(days, data):
+    day, since, until = (each.isoformat() for each in days)
+    since, until = (each[: data.draw(st.sampled_from([4, 7, 10]))] for each in (since, until))
+    assert Narrowing(since, until).covers(f"{day}T10:00") == (day[: len(since)] >= since and day[: len(until)] <= until)
+
+
+def test_a_date_that_is_too_vague_is_not_guessed():
+    assert [Narrowing("2013-05").covers(time) for time in ("2013", "2014", "2012", "")] == [None, True, False, None]
+
+
+def test_a_refresh_says_what_is_new_and_what_is_gone(cli, site):
+    def serve(comments):
+        site.pages = {f"/{name}": html for name, html in pages(comments).items()}
+        site.pages["/"] = "".join(f'<a href="{path}">Post</a>' for path in site.pages)
+
+    serve(COMMENTS)
+    assert "last run" not in cli.crawl(site.url)
+    assert "Nothing has changed" in cli.crawl(site.url, "--since", "2014")
+    serve([*COMMENTS[:5], (9107, "rye", "Di", "2015-01-01", None, "New"), (9108, "rye", "Søren", "", None, "More")])
+    said = cli.crawl(site.url)
+    cli("report", site.url, "--out", cli.out)
+    for text in (said, report_of(cli.out)):
+        assert "2 new comments, and 1 new person" in text
+        assert all(part in text for part in ("New here: Di (1)", "On rye (2)", "Gone: 1 comment, most by Søren"))
+
+
+def test_keyness_is_the_log_likelihood():
+    (found,) = keywords(Counter(rye=30, the=70), Counter(rye=40, the=960), most=5)
+    assert (found.word, found.uses_elsewhere) == ("rye", 10)
+    assert found.keyness == pytest.approx(2 * (30 * math.log(30 / 4) + 10 * math.log(10 / 36)))
+
+
+def test_keywords_set_a_person_or_a_year_apart(cli):
+    said = [(n, "t", "Ann", "2013-01-01", None, "bread rye") for n in range(20)]
+    said += [(n, "t", "Bob", "2014-01-01", None, "bread oats") for n in range(20, 40)]
+    cli.count_files(SITE, pages(said))
+    assert cli("keywords", SITE, "--out", cli.out, "--by", "year") == "2013: rye\n2014: oats\n"
+    assert cli("keywords", SITE, "--out", cli.out, "--author", "bob").split()[-1] == "oats"
+
+
+def test_sites_are_compared_by_name_or_folder(cli):
+    cli.count_files(SITE, pages())
+    cli.write(
+        "other/p.html",
+        pages([(1, "p", "SØREN", "2015-02-03", None, "Hi"), (2, "p", "<i>Cy", "", None, "Ho")])["p.html"],
+    )
+    cli("import", "http://b.test/", "other")
+    said = cli("compare", cli.out, "http://b.test/", "--out", "both")
+    assert all(text in said for text in ("a.test: 6 comments", "b.test: 2 comments", "On more than one site: 1"))
+    page = report_of(cli.folder / "both")
+    assert '"Søren",2,1' in page and "&lt;i&gt;Cy" in page and page.count("from 2012-12 to 2015-02") == 2
+    cli("compare", cli.out, "http://b.test/", "--out", "both", "--pseudonyms")
+    assert re.search(r'"Person \w+",2,1', page := report_of(cli.folder / "both")) and "søren" not in page.lower()
+    assert "would be replaced" in cli("compare", cli.out, "http://b.test/", "--out", cli.out, code=2)
+    assert "has not been counted" in cli("compare", cli.out, "http://c.test/", "--out", "both", code=1)
+
+
+def test_pseudonyms_leave_no_name_or_link_and_are_stable(cli):
+    linked = {"links.html": '<p>Read what <a href="http://lindqvist.test/#comment-9101">Ann wrote</a> on flour today.'}
+    cli.count_files(SITE, pages(COMMENTS[:4]), "--extract", EVERY_EXTRACTOR)
+    cli.count_files(
+        SITE, {f"new-{name}": html for name, html in (pages() | linked).items()}, "--extract", EVERY_EXTRACTOR
+    )
+    cli("report", SITE, "--out", cli.out)
+    cli("report", SITE, "--out", cli.out, "--pseudonyms")
+    report = report_of(cli.out)
+    assert re.findall(r"(?i)\bann\b|lindqvist|s[oø]ren|bobbin|zebulon|910\d|rye\.html|oats\.html", report) == []
+    assert "patience" in report
+    labels = (cli.out / "report" / "comment-authors.csv").read_text()
+    assert [line[-1] for line in labels.splitlines()[1:]] == ["3", "2", "1"]
+    cli("report", SITE, "--out", cli.out, "--pseudonyms")
+    assert (cli.out / "report" / "comment-authors.csv").read_text() == labels
+    key = cli.out / "pseudonyms.key"
+    assert key.stat().st_mode & 0o077 == 0
+    key.unlink()
+    cli("report", SITE, "--out", cli.out, "--pseudonyms")
+    assert (cli.out / "report" / "comment-authors.csv").read_text() != labels
