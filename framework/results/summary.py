@@ -115,7 +115,6 @@ class Section(Struct, kw_only=True):
     duplicates: int = 0
     undated: int = 0  # left out of a count that is narrowed by date
     surprises: list[str] = field(default_factory=list)  # the URLs of pages that the survey should have seen
-    changes: Changes | None = None
     records: int = 0  # the comments that it wrote to `records/`
     audit: Audit | None = None
     rules: dict[str, int] = field(default_factory=dict)

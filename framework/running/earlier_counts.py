@@ -14,9 +14,11 @@ from .changes import changes_between
 
 class EarlierCounts:
     def __init__(self, folder: Path) -> None:
+        self.changes: Changes | None = None
         try:
             self._results = Results(folder)
             summary = self._results.summary
+            self.changes = summary.changes
             sections = summary.extractors if summary.crawled else []
         except Failure:
             sections = []

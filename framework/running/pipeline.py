@@ -18,7 +18,7 @@ from ..registry.choice import choose_extractors, is_known, surveyed
 from ..registry.components import Workspace
 from ..registry.executors import Context, JobControl
 from ..results.results import COMMENTS, Results
-from ..results.summary import Audit, Section, Summary
+from ..results.summary import Audit, Changes, Section, Summary
 from ..settings.key_rules import KeyRules
 from ..settings.narrowing import Narrowing
 from ..settings.secrets import Secrets, without_tokens
@@ -161,7 +161,8 @@ class Pipeline:
 
     def _run(self, job: CountJob, executor: str) -> Results:
         runner = self.context.executor(executor)
-        results = self.tally(job.request, runner.count(job, self.context))
+        lines = runner.count(job, self.context)  # which gives the job the request of one that it reattaches to
+        results = self.tally(job.request, lines)
         surprises = {url for section in results.summary.extractors for url in section.surprises}
         # A job that outlives the command is paid for, so it is never started twice unasked.
         if surprises and len(job.entries) > SAMPLED_PAGES and not isinstance(runner, JobControl):
@@ -187,17 +188,16 @@ class Pipeline:
             for section in write_counts(lines, self.site, extractors, request.pages, counts, records):
                 section.pages_version, section.settings_version = request.pages_version, request.settings_version
                 sections[section.name] = section
-            if COMMENT_FINDER in sections:
-                sections[COMMENT_FINDER].changes = self._earlier.changes_in(records / COMMENTS)
         earlier = self._earlier
+        changes = earlier.changes_in(records / COMMENTS) if COMMENT_FINDER in sections else earlier.changes
         carried = [name for name in earlier.sections if name not in sections and earlier.is_current(name, request)]
         sections |= {name: earlier.carry_over(name, counts, records) for name in carried}
         chosen = {extractor.name for extractor in self.extractors}
         order = sections if sections.keys() <= chosen else dict.fromkeys([*earlier.sections, *sections])
-        self._summary(request, [sections[name] for name in order if name in sections]).save(counts)
+        self._summary(request, [sections[name] for name in order if name in sections], changes).save(counts)
         return self.results(counts)
 
-    def _summary(self, request: CountRequest, sections: list[Section]) -> Summary:
+    def _summary(self, request: CountRequest, sections: list[Section], changes: Changes | None) -> Summary:
         summary = Summary(
             **msgspec.structs.asdict(request.coverage),
             site=self.site.name,
@@ -206,7 +206,7 @@ class Pipeline:
             counted=Coverage.now(),
             stored=request.pages,
             narrowing=request.narrowing,
-            changes=next((section.changes for section in sections if section.changes), None),
+            changes=changes,
             audit=next((section.audit for section in sections if section.audit), Audit()),
             extractors=sections,
         )

@@ -77,7 +77,7 @@ class _Disguise:
         return _WORD.sub(lambda word: _GAP if self._is_name(word[0]) else word[0], _ADDRESS.sub(_GAP, text))
 
     def section(self, old: Section, rows: Iterable[Row], folder: Path) -> Section:
-        new = replace(old, total=0, rows=0, timeline={}, changes=None, audit=None, surprises=[])
+        new = replace(old, total=0, rows=0, timeline={}, audit=None, surprises=[])
         new.notes = [replace(note, text=_ADDRESS.sub(_GAP, note.text), example="") for note in old.notes]
         new.failures = self._reasons(old.failures)
         table = Table(new, folder)

@@ -67,7 +67,7 @@ class HeatMap:
 
     @classmethod
     def of(cls, timelines: Mapping[str, Counts]) -> "HeatMap | None":
-        if not timelines:
+        if not timelines or "://" in next(iter(timelines)):  # URLs make no readable rows
             return None
         every_month = {month: 1 for timeline in timelines.values() for month in timeline}
         periods = Periods.covering(every_month, most_months=24, most_years=130)

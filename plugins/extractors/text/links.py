@@ -77,7 +77,7 @@ def _written_links(page: Page, repeated: frozenset[str]) -> Iterator[Link]:
             if not (target := _target(link, page)) or is_label(link.text.strip()) or _is_in_furniture(link):
                 continue
             # A line that only links into the site is a menu or a list of its pages, unless an article has it.
-            is_prose = paragraph.is_main and not link.closest("h1, h2, h3")
+            is_prose = (paragraph.is_main and not link.closest("h1, h2, h3")) or link.matches("body > a, body > p > a")
             is_written = (is_prose or (link.closest("p, li") and link.closest(ARTICLE))) and not is_profile_link(target)
             if is_written or not _is_own(target, page):
                 yield link, target, f"{identity} {number}", _NO_COMMENT

@@ -65,7 +65,7 @@ COMMENTS_HEADING = re.compile(
 )
 _LABELS = re.compile(
     rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts")}
-      | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | perma[ ]link
+      | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
       | log[ ]?in.* | re:.* | \d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
     ) \W*"""
 )

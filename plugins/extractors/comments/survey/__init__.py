@@ -92,7 +92,10 @@ def _keep_unmatched_views(views: list[Sampled], originals: list[Found], profile:
         return {(comment.author, trait * is_whole_site) for comment, trait in traits if trait or not is_whole_site}
 
     trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
-    _learn(views := [each for each in views if not is_search_result(each.page)], trial)
+    views = [each for each in views if not is_search_result(each.page)]
+    for each in views:
+        each.found = _read(each, list(templates_for(profile)), profile)
+    _learn(_unread(views), trial)
     known = marks(originals)
     unmatched = [each for each in views if each.found and known.isdisjoint(marks(each.found))]
     if unmatched and (is_whole_site or len(unmatched) > 0.8 * len(views)):
