@@ -3,25 +3,16 @@
 const SMALLEST_FONT = 12;
 const GAP = 6;
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function shortened(text, length) {
-  const characters = [...text];
-  return characters.length > length ? characters.slice(0, length - 1).join("") + "…" : text;
-}
-
-// `words` are [text, count], largest first. `makeButton` gives the element of each.
+// `words` have a `count`, largest first. `makeButton` gives the element of each.
 function drawCloud(cloud, words, makeButton) {
   const width = cloud.clientWidth;
   const height = Math.min(Math.max(width * 0.44, 340), 470);
   const shown = words.slice(0, Math.max(45, Math.round(width / 7)));
-  const scales = shown.map(([, count]) => Math.sqrt(count / words[0][1]));
+  const leader = words.find((word) => !word.isMany) ?? words[0]; // a name that many share is never the largest
+  const scales = shown.map((word) => Math.min(Math.sqrt(word.count / leader.count), word.isMany ? 0.7 : 1));
   const items = shown.map((word, place) =>
-    element("li", { className: `size-${Math.round(20 * scales[place])}` }, makeButton(...word)));
+    element("li", { className: `size-${Math.round(20 * scales[place])}${word.isMany ? " many" : ""}` }, makeButton(word)));
+  items.forEach((item, place) => (item.firstChild.tabIndex = place ? -1 : 0));
   cloud.classList.add("packed");
   cloud.replaceChildren(...items);
 
@@ -70,4 +61,19 @@ function findPlace({ width, height }, placed, room, stretch) {
       box.top < other.bottom + 0.5 && other.top < box.bottom + 0.5;
     if (!placed.some(touches)) return box;
   }
+}
+
+// The cloud is one stop for the Tab key. The arrow keys go through its words, from the largest.
+function moveWithArrows(cloud) {
+  cloud.addEventListener("keydown", (event) => {
+    const buttons = [...cloud.querySelectorAll("button")];
+    const place = buttons.indexOf(event.target);
+    const places = { ArrowRight: place + 1, ArrowDown: place + 1, ArrowLeft: place - 1, ArrowUp: place - 1, Home: 0, End: -1 };
+    if (!(event.key in places)) return;
+    event.preventDefault();
+    const next = buttons.at(places[event.key] % buttons.length);
+    event.target.tabIndex = -1;
+    next.tabIndex = 0;
+    next.focus();
+  });
 }

@@ -1,18 +1,33 @@
-// Saves a cloud as it lies on the screen.
+// Saves a cloud as it lies on the screen, and the rows as CSV.
 
 const MARGIN = 24;
 
+// A word that is too wide for the cloud wraps, so each of its lines is drawn by itself.
+function linesOf(button) {
+  const [text, range, lines] = [button.firstChild, new Range(), []];
+  for (const { segment, index } of new Intl.Segmenter().segment(text.data)) {
+    range.setStart(text, index);
+    range.setEnd(text, index + segment.length);
+    const { left, right, top, bottom } = range.getBoundingClientRect();
+    const line = lines.at(-1);
+    if (line && (left === right || top < (line.top + line.bottom) / 2)) {
+      line.text += segment;
+      if (left < right) Object.assign(line, { left: Math.min(line.left, left), right: Math.max(line.right, right) });
+    } else lines.push({ text: segment, left, right, top, bottom });
+  }
+  return lines;
+}
+
 function pictureOf(cloud) {
   const frame = cloud.getBoundingClientRect();
-  const words = [...cloud.querySelectorAll("button")].map((button) => {
-    const box = button.getBoundingClientRect();
+  const words = [...cloud.querySelectorAll("button")].flatMap((button) => {
     const { color, fontSize, fontWeight, fontFamily } = getComputedStyle(button);
-    return {
-      text: button.textContent.replace(/[\x00-\x1f\ufffe\uffff]/g, " "), // XML allows none of these
-      x: box.left - frame.left + box.width / 2 + MARGIN,
-      y: box.top - frame.top + box.height / 2 + MARGIN,
-      width: box.width, color, fontSize, fontWeight, fontFamily,
-    };
+    return linesOf(button).map((line) => ({
+      text: line.text.replace(/[\x00-\x1f\ufffe\uffff]/g, " ").trim(), // XML allows none of these
+      x: (line.left + line.right) / 2 - frame.left + MARGIN,
+      y: (line.top + line.bottom) / 2 - frame.top + MARGIN,
+      width: line.right - line.left, color, fontSize, fontWeight, fontFamily,
+    }));
   });
   const background = getComputedStyle(cloud.parentNode).backgroundColor;
   return { words, background, width: frame.width + 2 * MARGIN, height: frame.height + 2 * MARGIN };
@@ -48,6 +63,15 @@ function asPng({ words, background, width, height }) {
 }
 
 async function saveCloud(cloud, name, format) {
-  const blob = await (format === "svg" ? asSvg : asPng)(pictureOf(cloud));
-  element("a", { href: URL.createObjectURL(blob), download: `${name}.${format}` }).click();
+  download(await (format === "svg" ? asSvg : asPng)(pictureOf(cloud)), `${name}.${format}`);
+}
+
+// As the CSV beside the page, which may not have been sent along. No cell can run as a formula.
+function saveCsv(rows, name) {
+  const cell = (text) => `"${text.replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/, "'").replaceAll('"', '""')}"`;
+  const lines = rows.map(({ key, group, url, count }) => {
+    const isLink = /^https?:\/\//.test(group);
+    return `${cell(group && !isLink && group !== key ? `${group}: ${key}` : key)},${cell(isLink ? group : url)},${count}\r\n`;
+  });
+  download(new Blob(["\ufefftag,url,count\r\n", ...lines], { type: "text/csv" }), `${name}.csv`);
 }

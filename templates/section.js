@@ -1,120 +1,131 @@
-// Brings each section to life. Text from the counts enters the page only as text nodes.
+// Keeps one extractor's headline, cloud and table in step with the view.
 
-const ROWS_AT_FIRST = 25;
-const detail = document.getElementById("detail");
-const collator = new Intl.Collator("en", { numeric: true });
-
-const number = (value) => value.toLocaleString("en");
-const share = (count, total) =>
-  total <= 0 ? "" : count > 0 && count / total < 0.001 ? "<0.1%" : `${((100 * count) / total).toFixed(1)}%`;
-const searchable = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const link = (url, text = url) => element("a", { href: url, target: "_blank", rel: "noreferrer" }, shortened(text, 120));
-
-function showDetail(title, facts) {
-  detail.querySelector("h2").textContent = title;
-  detail.querySelector("dl").replaceChildren(...facts.filter(([, value]) => value).flatMap(([label, value]) =>
-    [element("dt", { dir: "auto" }, label), element("dd", { dir: "auto" }, value)]));
-  detail.showModal();
-}
+const MOST_GROUPS_DESCRIBED = 12;
 
 class Section {
   constructor(root, data) {
-    Object.assign(this, { root, data, group: "", query: "", column: "rank", direction: 1, limit: ROWS_AT_FIRST });
-    let rank = 0;
-    this.rows = data.rows.map(([key, count, group, url, first, last, spellings], place) => {
-      if (!place || count !== data.rows[place - 1][1]) rank = place + 1;
-      return { key, count, share: count, group, url, first, last, spellings, rank };
-    });
+    Object.assign(this, { root, data, name: root.dataset.name, counts: new Counts(data) });
+    this.hasPeople = this.name === "comment-authors";
     this.cloud = root.querySelector(".cloud");
-    this.headings = [...root.querySelectorAll(".ranking thead th")];
+    this.ranking = new Ranking(root, (row) => this.choose(row));
     this.listen();
-    this.drawTable();
-    this.drawCloud();
+    view.follow(() => this.update());
   }
 
   listen() {
-    const on = (selector, event, handle) =>
-      this.root.querySelectorAll(selector).forEach((target) => target.addEventListener(event, () => handle(target)));
-    const change = (state) => Object.assign(this, { limit: ROWS_AT_FIRST }, state).drawTable();
-    on("input", "input", (input) => change({ query: searchable(input.value.trim()) }));
-    on(".more", "click", () => change({ limit: this.limit * 4 }));
-    on("[data-save]", "click", (button) => saveCloud(this.cloud, this.root.dataset.name, button.dataset.save));
-    on(".ranking thead th", "click", ({ dataset: { column } }) => {
-      const usual = ["count", "share", "last"].includes(column) ? -1 : 1;
-      change({ column, direction: column === this.column ? -this.direction : usual });
-    });
-    on(".group", "change", (picker) => {
-      change({ group: picker.value });
-      this.drawCloud();
-    });
-    addEventListener("resize", () => this.cloud.clientWidth !== this.width && this.drawCloud());
-    const heat = this.root.querySelector(".heat");
-    if (heat) setUpHeatMap(heat, this.root.querySelector(".period"), this.data.months);
+    const { root, cloud, name } = this;
+    for (const button of root.querySelectorAll("[data-save]")) button.onclick = () => saveCloud(cloud, name, button.dataset.save);
+    root.querySelector(".csv").onclick = (event) => {
+      event.preventDefault();
+      const { rows, isWhole } = this.figures;
+      const parts = [name, this.counts.isDated && view.period.phrase, !isWhole && `top ${rows.length} rows`];
+      saveCsv(rows, parts.filter(Boolean).join(" ").replaceAll(" ", "-"));
+    };
+    addEventListener("resize", () => cloud.clientWidth !== this.width && this.drawCloud());
+    moveWithArrows(cloud);
+    if (root.querySelector(".group")) this.setUpPicker(root.querySelector(".group"), root.querySelector(".find"));
+    if (root.querySelector(".heat")) setUpHeatMap(root.querySelector(".heat"), root.querySelector(".period"), this.data.months);
+    if (root.querySelector(".timeline")) setUpTimeline(root.querySelector(".timeline"));
   }
 
-  rowsOfGroup() {
-    return this.group ? this.rows.filter((row) => row.group === this.group) : this.rows;
+  setUpPicker(list, search) {
+    const options = [...this.counts.groups].map(([name, { count }]) =>
+      ({ text: searchable(name), option: new Option(`${shortened(name, 70)} (${number(count)})`, name) }));
+    const offer = (query = "") => {
+      const fitting = options.filter(({ text }) => text.includes(query)).map(({ option }) => option);
+      list.replaceChildren(new Option(query ? `${number(fitting.length)} found` : "All", ""), ...fitting);
+      list.size = query ? Math.min(fitting.length + 1, 8) : 0;
+      list.value = query ? "" : this.group;
+    };
+    const pick = (group) => {
+      if (search) search.value = "";
+      view.set({ [`group.${this.name}`]: group });
+    };
+    list.onchange = () => pick(list.value);
+    search?.addEventListener("input", () => offer(searchable(search.value)));
+    search?.addEventListener("keydown", ({ key }) => key === "Enter" && search.value && list[1] && pick(list[1].value));
+    view.follow(() => offer());
+  }
+
+  get group() {
+    const name = view.get(`group.${this.name}`);
+    return this.counts.groups.has(name) ? name : "";
+  }
+
+  update() {
+    const chosen = JSON.stringify([view.period.phrase, this.group]);
+    if (chosen !== this.chosen) {
+      this.chosen = chosen;
+      this.figures = this.counts.within(view.period, this.group);
+      this.ranking.change({ figures: this.figures });
+      this.drawHeadline();
+      this.drawCut();
+      this.drawCloud();
+    }
+    if (this.hasPeople) this.showPerson(view.get("person"));
+  }
+
+  drawHeadline() {
+    const { total, rowCount, words, isLeaderSure } = this.figures;
+    const strong = (text) => element("strong", {}, element("bdi", {}, text));
+    const when = this.counts.isDated ? view.period.phrase : "";
+    const rows = rowCount === undefined ? "" : this.hasPeople ? ` by ${counted(rowCount, ["author", "authors"])}` : ` in ${counted(rowCount, ["row", "rows"])}`;
+    const parts = [strong(counted(total, this.data.unit)), rows, when && ` ${when}`];
+    if (this.group) parts.push(`, for the ${this.data.headings[1].toLowerCase()} `, strong(shortened(this.group, 60)));
+    const [leader, second] = words.filter((word) => !word.isMany);
+    parts.push(". ");
+    if (leader) {
+      const verb = `${second?.count === leader.count ? "shares the lead" : "leads"}${isLeaderSure ? "" : " among the rows on this page"}`;
+      parts.push(strong(shortened(leader.key, 60)), ` ${verb} with ${number(leader.count)}`, total > 0 ? ` (${share(leader.count, total)}).` : ".");
+    }
+    if (!this.counts.isDated && !view.period.isAll) parts.push(" These counts have no dates, so they cover all years.");
+    this.root.querySelector(".lede").replaceChildren(...parts);
+  }
+
+  drawCut() {
+    const { rows, total, isWhole } = this.figures;
+    const held = `The ${counted(rows.length, ["row", "rows"])} on this page add up to ${number(sum(rows.map((row) => row.count)))} of ${number(total)}.`;
+    const note = this.root.querySelector(".cut");
+    note.hidden = isWhole;
+    note.replaceChildren(`${held} The rest did not fit. For all rows, run `, exportCommand(`${this.name}.csv`, `--counts=${this.name}`));
   }
 
   drawCloud() {
     this.width = this.cloud.clientWidth;
-    const words = this.group
-      ? this.rowsOfGroup().filter((row) => row.count > 0).map((row) => [row.key, row.count])
-      : this.data.words;
-    drawCloud(this.cloud, words, (key, count) => element("button", {
-      type: "button", dir: "auto", title: `${number(count)} ${this.data.unit}`,
-      onclick: () => this.describe(key, count, this.rowsOfGroup().filter((row) => row.key === key)),
-    }, shortened(key, 60)));
+    drawCloud(this.cloud, this.figures.words, (word) => element("button", {
+      type: "button", dir: "auto", onclick: () => this.choose(word),
+      title: counted(word.count, this.data.unit) + (word.isMany ? ", by many people" : ""),
+    }, shortened(word.key, 60)));
   }
 
-  describe(key, count, rows) {
-    const [row] = rows;
-    const facts = rows.length === 1 && row.count === count
-      ? [["Rank", number(row.rank)], ["Group", row.group], ["First", row.first], ["Last", row.last],
-        ["Spellings", row.spellings.join(", ")]]
-      : rows.slice(0, 12).map((each) => [shortened(each.group, 80), number(each.count)]);
-    showDetail(key, [
-      ["Count", number(count)], ["Share", share(count, this.data.total)], ...facts, ["Found on", row?.url && link(row.url)],
-    ]);
+  // `chosen` is a row, or a key that is summed over its groups.
+  choose(chosen) {
+    if (this.hasPeople) return view.set({ person: chosen.key });
+    if ("group" in chosen) return showDetail(chosen.key, [...this.factsOf(chosen), ["Found on", chosen.url && link(chosen.url)]]);
+    const rows = this.figures.rows.filter((row) => row.key === chosen.key);
+    const listed = rows.slice(0, MOST_GROUPS_DESCRIBED);
+    const rest = chosen.count - sum(listed.map((row) => row.count));
+    const entries = [...listed.map((row) => entry(link(row.group), number(row.count))), rest ? entry("All others", number(rest)) : ""];
+    const facts = [["Count", number(chosen.count)], ["Share", share(chosen.count, this.figures.total)], ["Found on", rows[0]?.url && link(rows[0].url)]];
+    showDetail(chosen.key, facts, [part(this.data.headings[1], element("ol", {}, ...entries))]);
   }
 
-  drawTable() {
-    const { column, direction, query } = this;
-    const matches = (row) => (row.text ??= searchable([row.key, row.group, ...row.spellings].join("\n"))).includes(query);
-    const compare = ({ [column]: one }, { [column]: other }) =>
-      (one === "") - (other === "") || direction * (typeof one === "number" ? one - other : collator.compare(one, other));
-    const rows = this.rowsOfGroup().filter((row) => !query || matches(row)).sort(compare);
-    const shown = rows.slice(0, this.limit);
-    for (const heading of this.headings) {
-      heading.ariaSort = heading.dataset.column !== column ? null : direction > 0 ? "ascending" : "descending";
-    }
-    this.root.querySelector(".ranking tbody").replaceChildren(...shown.map((row) =>
-      element("tr", {}, ...this.headings.map((heading) => this.cell(row, heading.dataset.column)))));
-    this.root.querySelector("[role=status]").textContent =
-      rows.length ? `${number(shown.length)} of ${number(rows.length)}` : "No row on this page matches.";
-    this.root.querySelector(".more").hidden = shown.length === rows.length;
+  factsOf(row) {
+    const when = this.counts.isDated ? view.period.phrase : "";
+    return [
+      [`Count ${when}`, number(row.count)], ["Share", share(row.count, this.figures.total)], ["Rank", row.rank && number(row.rank)],
+      ["First", row.first], ["Last", row.last], [this.data.headings[1], row.group && link(row.group)],
+      ["Spellings", row.spellings.join(", ")], ["Note", row.isMany && "Many people share this name."],
+    ];
   }
 
-  cell(row, column) {
-    if (column === "key") {
-      const onclick = () => this.describe(row.key, row.count, [row]);
-      const others = row.spellings.slice(1, 4).join(", ");
-      return element("th", { scope: "row" }, element("button", { type: "button", dir: "auto", onclick }, row.key),
-        others && element("small", {}, "also ", element("bdi", {}, others)));
-    }
-    if (column === "share") {
-      const meter = element("span", { className: "meter" });
-      meter.style.setProperty("--filled", `${Math.max(0, (100 * row.count) / this.rows[0].count) || 0}%`);
-      return element("td", { className: "figure" }, meter, element("span", {}, share(row.count, this.data.total)));
-    }
-    if (typeof row[column] === "number") return element("td", { className: "figure" }, number(row[column]));
-    return element("td", { className: column === "group" ? "text" : "date" }, element("bdi", {}, row[column]));
+  showPerson(name) {
+    const always = this.counts.rows.find((row) => row.key === name);
+    if (always) {
+      const row = this.figures.rows.find((each) => each.key === name) ?? { ...always, count: 0 };
+      const example = ["Found on", !people.has(name) && row.url && link(row.url)];
+      showDetail(name, [...this.factsOf(row), example], portrait(always, row.count, this.data.calendar));
+    } else if (this.person) detail.close();
+    this.person = always;
   }
-}
-
-document.documentElement.classList.add("scripted");
-detail.querySelector("button").onclick = () => detail.close();
-detail.onclick = (event) => event.target === detail && detail.close();
-for (const data of document.querySelectorAll(".counts > script[type='application/json']")) {
-  new Section(data.parentNode, JSON.parse(data.textContent));
 }

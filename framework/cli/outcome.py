@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..messages.wording import counted
+from ..results.people import is_many_people
 from ..results.results import Results
 from ..results.summary import Audit, Section
 from ..storage.coverage import Coverage, Outcome, ReasonKind
@@ -60,6 +61,8 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
             )
             for each in section.leaders[:10]
         ]
+        if section.keys == "names" and summary.crawled:
+            top = [(f"{name} (many people)" if is_many_people(name) else name, count) for name, count in top]
         terminal.ranking(heading(section), top)
         if section.audit and section.audit.threads:
             _tell_audit(terminal, section.audit)

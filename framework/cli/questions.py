@@ -86,7 +86,9 @@ def keywords(
         raise UsageError("Say what to set apart: --author NAME, --since and --until, or --by author or year.")
     with pipeline.out.locked():
         results = pipeline.up_to_date()
-        groups = keywords_of(pipeline, results, by, _WORDS_OF_EACH if by else _WORDS_OF_ONE)
+        groups = keywords_of(
+            pipeline.site, pipeline.context.catalog, results, by, _WORDS_OF_EACH if by else _WORDS_OF_ONE
+        )
         if pipeline.site.author:
             outcome.tell_unknown_authors(terminal, pipeline.narrowing.author, results)
     if pipeline.site.narrowing:

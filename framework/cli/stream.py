@@ -66,7 +66,7 @@ def stream(
     from ..counting.columns import Columns
     from ..results.results import holds_a_sites_counts
     from ..running.output import OutputFolder
-    from ..running.pipeline import render_reports
+    from ..running.reports import render_reports
     from ..settings.checks import name_from
     from ..streaming import JobOutput, StreamJob
     from ..streaming.stream_job import location_of

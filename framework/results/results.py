@@ -24,6 +24,7 @@ class Results:
         self.folder = folder
         self.records = folder.with_name("records") / COMMENTS
         self.template = template  # the site's own, if it has one
+        self.keywords: dict[str, list[str]] = {}  # that set each person apart, for a report where words were counted
         try:
             text = (folder / SUMMARY).read_text(encoding="utf-8-sig")
             self.summary = msgspec.json.decode(text, type=Summary)
@@ -45,14 +46,14 @@ class Results:
 
     def comments(self) -> Iterator[Comment]:
         """Give each comment once, by thread and then by time. They are narrowed as the counts are."""
-        narrowing, everything = self.summary.narrowing, self.all_comments()
-        names = {name.casefold() for name in narrowing.author}
-        taken = (
-            each
-            for each in everything
-            if narrowing.covers(each.time) and (not names or each.author.casefold() in names)
-        )
-        return taken if narrowing else everything
+        return filter(self.is_taken, self.all_comments())
+
+    def is_taken(self, comment: Comment) -> bool:
+        """Tell whether the counts have this comment, as they are narrowed."""
+        if not (narrowing := self.summary.narrowing):
+            return True
+        is_wanted = not narrowing.author or comment.author.casefold() in map(str.casefold, narrowing.author)
+        return is_wanted and bool(narrowing.covers(comment.time))
 
     def all_comments(self) -> Iterator[Comment]:
         """Give every comment, however the counts are narrowed."""

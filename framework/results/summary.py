@@ -147,6 +147,7 @@ class Summary(Coverage, kw_only=True):
     crawled: bool = True  # false for the output of `stream`, which has no pages
     pseudonymous: bool = False  # true only in what a report with --pseudonyms is given
     stored: int = 0
+    imported: int = 0  # of the stored pages
     failed: int = 0
     forbidden: int = 0
     dead: int = 0

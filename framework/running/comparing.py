@@ -15,6 +15,7 @@ from .output import OutputFolder
 from .pipeline import Pipeline
 from .pseudonymous import pseudonymous
 from .pseudonyms import Pseudonyms
+from .reports import with_each_report
 
 
 def write_comparison(
@@ -29,9 +30,9 @@ def write_comparison(
             for results, site in sites
         ]
         comparison, draft = compare(shown, extractor), out.draft("report")
-        for report, _ in context.catalog.reports:
-            if write := getattr(report, "compare", None):
-                write(comparison, draft)
+        with_each_report(
+            context, lambda report: (write := getattr(report, "compare", None)) and write(comparison, draft)
+        )
         out.publish()
     return comparison
 

@@ -12,7 +12,7 @@ from ..counting.count_job import CountJob, CountRequest, comments_on
 from ..counting.sampling import SAMPLED_PAGES
 from ..counting.tally import write_counts
 from ..extraction.extractor import COMMENT_FINDER
-from ..messages.errors import Failure, SettingError, describe
+from ..messages.errors import Failure, SettingError
 from ..messages.wording import counted
 from ..registry.choice import choose_extractors, is_known, surveyed
 from ..registry.components import Workspace
@@ -29,9 +29,11 @@ from ..storage.manifest import Entry
 from ..storage.reading import read_pages
 from ..web.page import Page
 from .earlier_counts import EarlierCounts
+from .keywords import keywords_of_people
 from .output import OutputFolder
 from .pseudonymous import pseudonymous
 from .pseudonyms import Pseudonyms
+from .reports import render_reports
 
 # These let `report` see that a store has changed, when it is not told of that store.
 _PAGES_VERSION = "pages.version"
@@ -205,6 +207,7 @@ class Pipeline:
             url=without_tokens(self.site.seeds[0]) if self.site.seeds else "",
             counted=Coverage.now(),
             stored=request.pages,
+            imported=sum(entry.imported for entry in self.archive.entries.values()),
             narrowing=request.narrowing,
             changes=changes,
             audit=next((section.audit for section in sections if section.audit), Audit()),
@@ -264,6 +267,7 @@ class Pipeline:
         return Results(folder, Path(self.site.template) if self.site.template else None)
 
     def report(self, results: Results, pseudonyms: bool = False) -> None:
+        results.keywords = keywords_of_people(self.site, self.context.catalog, results)
         if not pseudonyms:
             return render_reports(results, self.context, self.out.draft("report"))
         with pseudonymous(results, Pseudonyms(self.out.path), self.site, self.out.state) as hidden:
@@ -285,15 +289,3 @@ class Pipeline:
     def check_template(self) -> None:
         if self.site.template and not Path(self.site.template).is_file():
             raise SettingError("template", f"there is no file at {self.site.template}.")
-
-
-def render_reports(results: Results, context: Context, folder: Path) -> None:
-    for name in context.catalog.reports.names():
-        report, provider = context.catalog.reports.offer(name)
-        context.console.progress(f"Writing the {name} report")
-        try:
-            report.render(results, folder)
-        except (Failure, OSError):
-            raise
-        except Exception as error:
-            raise Failure(f"The report '{name}' of {provider.label} failed: {describe(error)}") from None

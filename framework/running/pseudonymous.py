@@ -38,7 +38,10 @@ def pseudonymous(results: Results, labels: Pseudonyms, site: Site, scratch: Path
                 file.writelines(msgspec.json.encode(labels.comment(each)) + b"\n" for each in results.all_comments())
         sections = [disguise.section(each, results.rows(each.name), counts) for each in results.summary.extractors]
         disguise.summary(results.summary, sections).save(counts)
-        yield Results(counts, results.template)
+        hidden = Results(counts, results.template)
+        for name, words in results.keywords.items():
+            hidden.keywords[labels.person(name)] = [word for word in words if disguise.text(word) == word]
+        yield hidden
 
 
 def _names_in(results: Results) -> set[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..extraction.comment import Comment
 from ..messages.errors import Failure
+from ..results.people import MANY_PEOPLE, is_many_people
 
 KEY_FILE = "pseudonyms.key"
 _KEY_BYTES = 32
@@ -27,7 +28,8 @@ class Pseudonyms:
         self.person = lru_cache(maxsize=50_000)(self._person)
 
     def _person(self, name: str) -> str:
-        return name and f"Person {self.code('person', unicodedata.normalize('NFC', name.casefold()), 10)}"
+        kind = MANY_PEOPLE if is_many_people(name) else "Person"
+        return name and f"{kind} {self.code('person', unicodedata.normalize('NFC', name.casefold()), 10)}"
 
     def code(self, kind: str, text: str, length: int = 20) -> str:
         return text and hmac.digest(self._key, f"{kind} {text}".encode(), "sha256").hex()[:length]

@@ -11,6 +11,7 @@ _HANDLE = re.compile(r"\w+(?:[.'-]\w+)*")
 _LONGEST_NAME = 60
 _MAIL = ("mail", "pipermail")
 _BETWEEN_PARTS = re.compile(r"[\s._-]+")
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")  # as in "AnnLee"
 _END_OF_NAME = re.compile(r"(?<=\S)(?![\w]|[.'-]\w\w)")
 
 
@@ -48,8 +49,8 @@ class _People:
     def __init__(self, thread: Sequence[Comment]) -> None:
         self._by_name = {comment.author.casefold(): comment.author for comment in thread}
         self._by_short_name = defaultdict[str, set[str]](set)
-        for folded, name in self._by_name.items():
-            parts = _BETWEEN_PARTS.split(folded)
+        for name in self._by_name.values():
+            parts = _BETWEEN_PARTS.split(_BETWEEN_WORDS.sub(" ", name).casefold())
             for short in (parts[0], "".join(parts)):
                 self._by_short_name[short].add(name)
 

@@ -72,9 +72,13 @@ class HeatMap:
         every_month = {month: 1 for timeline in timelines.values() for month in timeline}
         periods = Periods.covering(every_month, most_months=24, most_years=130)
         counts = {group: periods.spread(timeline) for group, timeline in timelines.items()}
+        return cls.shaded(periods.unit, periods.labels, counts)
+
+    @classmethod
+    def shaded(cls, unit: str, columns: list[str], counts: Mapping[str, list[float]]) -> "HeatMap":
         top = max(map(max, counts.values()))
 
         def shade(count: float) -> int:
             return math.ceil(_HEAT_LEVELS * math.sqrt(count / top)) if count > 0 else 0
 
-        return cls(periods.unit, periods.labels, {group: [(n, shade(n)) for n in row] for group, row in counts.items()})
+        return cls(unit, columns, {group: [(n, shade(n)) for n in row] for group, row in counts.items()})

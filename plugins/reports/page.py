@@ -2,64 +2,62 @@
 
 import base64
 import hashlib
-import math
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import jinja2
+from jinja2 import nodes
 
-from crawl_and_count import Results, Section, UsageError
-from crawl_and_count.messages import counted, number
-from crawl_and_count.results import Comparison
+from crawl_and_count import Results, UsageError
+from crawl_and_count.messages import counted, number, suggest
+from crawl_and_count.results import Comparison, is_many_people
 
-from .charts import HeatMap, Timeline
-from .selection import Selection, link_or_nothing, select_rows, shortened
+from .charts import Timeline
+from .community import community_of
+from .sections import sections_of
+from .selection import link_or_nothing, shortened, size_in_page
 
-_BYTES_FOR_ROWS = 2_500_000
-
-
-@dataclass
-class SectionView:
-    counts: Section
-    selection: Selection
-    timeline: Timeline | None
-    heat_map: HeatMap | None
-
-    @property
-    def data(self) -> dict[str, Any]:
-        months = {shortened(group): counts for group, counts in self.counts.group_timelines.items()}
-        return self.selection.as_data() | {"total": self.counts.total, "unit": self.counts.unit, "months": months}
-
-    def size_of(self, count: float) -> int:
-        """From 0 to 20. The area of a letter follows the count."""
-        return round(20 * math.sqrt(count / self.selection.words[0][1]))
+_BYTES_FOR_DATA = 4_200_000
+_BYTES_FOR_PEOPLE = 1_900_000
 
 
 def render_html(results: Results, folder: Path) -> None:
-    sections = [
-        SectionView(
-            section,
-            select_rows(section, results.rows(section.name), _BYTES_FOR_ROWS // len(results.summary.extractors)),
-            Timeline.of(section.timeline),
-            HeatMap.of(section.group_timelines),
-        )
-        for section in results.summary.extractors
-    ]
+    community = community_of(results)
+    share = _BYTES_FOR_PEOPLE if len(results.summary.extractors) < 3 else _BYTES_FOR_PEOPLE * 3 // 4
+    people = community.people.as_data(community.pairs, results.keywords, share) if community else None
+    sections = sections_of(results, _BYTES_FOR_DATA - size_in_page(people))
+    years = sorted({month[:4] for section in results.summary.extractors for month in section.timeline})
     environment = _environment(results.template)
     try:
         if results.template:
-            template = environment.from_string(results.template.read_text(encoding="utf-8-sig"))
+            template = environment.from_string(source := results.template.read_text(encoding="utf-8-sig"))
+            _check_blocks(source, environment)
         else:
             template = environment.get_template("report.html")
-        page = template.render(summary=results.summary, sections=sections)
+        page = template.render(
+            summary=results.summary, sections=sections, community=community, people=people, years=years
+        )
     except (jinja2.TemplateError, UnicodeError) as error:
         if not results.template:
             raise
         line = f", line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else ""
         raise UsageError(f"{results.template}{line}: {type(error).__name__}: {error}") from None
     (folder / "index.html").write_text(page, encoding="utf-8", newline="\n")
+
+
+def _check_blocks(source: str, environment: jinja2.Environment) -> set[str]:
+    """Jinja ignores a block that the parent lacks. Give the names of all that this template and its parents have."""
+    tree = environment.parse(source)
+    own = {block.name for block in tree.find_all(nodes.Block)}
+    parent = tree.find(nodes.Extends)
+    if not (parent and isinstance(parent.template, nodes.Const) and environment.loader):
+        return own
+    known = _check_blocks(environment.loader.get_source(environment, parent.template.value)[0], environment)
+    for block in (node for node in tree.body if isinstance(node, nodes.Block) and node.name not in known):
+        raise jinja2.TemplateSyntaxError(
+            f"there is no block '{block.name}'. {suggest(block.name, known)}", block.lineno
+        )
+    return own | known
 
 
 def compare_in_html(comparison: Comparison, folder: Path) -> None:
@@ -86,6 +84,7 @@ def _environment(own_template: Path | None) -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {
         "number": number,
+        "is_many_people": is_many_people,
         "share": _share,
         "counted": counted,
         "link": link_or_nothing,

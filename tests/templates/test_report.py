@@ -4,52 +4,15 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from crawl_and_count import Results, Section, Summary
 from crawl_and_count.counting.table import Table
 from crawl_and_count.plugins.reports.page import render_html
-from support import needs
-from support.command import Command
 from support.examples import run_example
 from support.web import Answer
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 BOXES = "words => words.map(word => word.getBoundingClientRect().toJSON())"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = needs.program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a report. Any console message, error or request fails the test."""
-    incidents, tabs = [], []
-
-    def open_report(path, width=1280, **options):
-        tab = browser.new_page(viewport={"width": width, "height": 900}, **options)
-        tabs.append(tab)
-        for event in ("console", "pageerror", "dialog"):
-            tab.on(event, lambda incident: incidents.append(incident))
-        tab.on("request", lambda request: request.url == path.as_uri() or incidents.append(request.url))
-        tab.goto(path.as_uri())
-        return tab
-
-    yield open_report
-    for tab in tabs:
-        tab.close()
-    assert incidents == []
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    cli = Command(tmp_path_factory.mktemp("demo"))
-    cli("demo", "--out", cli.out, "--extract", "comment-authors,link-texts")
-    return cli.out / "report" / "index.html"
 
 
 def rendered(folder, rows):
@@ -118,7 +81,7 @@ def test_search_sort_and_detail_by_keyboard(visit, demo):
     section.locator(".cloud button").first.press("Enter")
     detail = tab.get_by_role("dialog", name="Marguerite")
     expect(detail).to_contain_text("Marguerite, marguerite")
-    assert "#comment-" in detail.get_by_role("link").get_attribute("href")
+    assert "#comment-" in detail.get_by_role("link").last.get_attribute("href")
     tab.keyboard.press("Escape")
     expect(section.locator(".cloud button").first).to_be_focused()
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from turbohtml import Node
 
 ARTICLE = "article, .entry-content, .entry, .post-content, .post-body, [itemprop=articleBody]"
+_FORUM_SOFTWARE = "body#phpbb, html:is(#XF, #XenForo, #vbulletin_html), body#vanilla_discussion_index, body.ipsApp"
 _INTERFACE = re.compile(rf"(?:\W*(?:\d+|{any_word('buttons', 'comments', 'posts', 'no', 'navigation')})(?!\w))*\W*")
 _SAYS_WHEN = re.compile(rf"\b{any_word('posted', 'other_date', 'by', 'says', 'ago', 'before')}\b|\d:\d\d")
 _NUMBERS = re.compile(r"\d+")
@@ -37,6 +38,8 @@ def is_label(text: str) -> bool:
 @lru_cache(maxsize=1)
 def outside_comments(page: Page) -> list[Paragraph]:
     comments: Iterable[Comment] = page.comments
+    if page.dom.select_one(_FORUM_SOFTWARE):  # all else is the software's, even its help and its terms
+        return [Paragraph(page.title)] if any(comment.opens for comment in comments) else []
     found = paragraphs(page, page.comment_parts)
     if comments and not any(part.closest("html") == page.dom.root for part in page.comment_parts):
         # The finder has not said where they are.

@@ -26,19 +26,26 @@ Link = tuple["Element", str, str, Comment]  # with its target, its identity, and
 
 def survey_links(pages: Sequence[Page], urls: Sequence[str], **given: Any) -> dict[str, Any]:
     def marks_on(page: Page) -> Iterator[str]:
-        return (mark_of(each.text) for each in paragraphs(page) if each.links)
+        yield from (mark_of(each.text) for each in paragraphs(page) if each.links)
+        yield from map(_mark_of_picture, page.dom.select("a[href]:has(img)"))
 
     return {"repeated": marks_on_many(pages, marks_on, _MENU_SHARE), **given}
 
 
+def _mark_of_picture(link: Element) -> str:
+    """A button for sharing has one picture everywhere, whatever it links to."""
+    picture = link.select_one("img[src]")
+    return digest((picture.attr("src") or "").rpartition("/")[2])[:10] if picture else ""
+
+
 def link_texts(page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset()) -> Iterator[Hit]:
-    for link, target, identity, comment in _every_link(page) if menus else _written_links(page, repeated):
+    for link, target, identity, comment in _links(page, menus, repeated):
         image = link.select_one("img[alt]") or link
         yield _hit(text_of(link).strip() or image.attr("alt") or "", target, identity, comment)
 
 
 def link_domains(page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset()) -> Iterator[Hit]:
-    for _, target, identity, comment in _every_link(page) if menus else _written_links(page, repeated):
+    for _, target, identity, comment in _links(page, menus, repeated):
         if not _is_own(target, page):
             yield _hit(_domain(target), "", f"{identity} {target}", comment)
 
@@ -59,6 +66,16 @@ def _target(link: Element, page: Page) -> str:
     href = (link.attr("href") or "").strip()
     target = None if href.startswith("#") else page.resolve(href)
     return normalise_url(target) if target and target.startswith(("http://", "https://")) else ""
+
+
+def _links(page: Page, menus: bool, repeated: frozenset[str]) -> Iterator[Link]:
+    if menus:
+        return _every_link(page)
+    return (
+        each
+        for each in _written_links(page, repeated)
+        if each[0].text.strip() or _mark_of_picture(each[0]) not in repeated
+    )
 
 
 def _every_link(page: Page) -> Iterator[Link]:

@@ -1,0 +1,100 @@
+"""What the report says of each person, from the records. None of it is a comment's text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import heappush, heappushpop
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+from crawl_and_count import Comment, Row
+
+from .selection import link_or_nothing, shortened, size_in_page
+
+_MOST_PEOPLE = 5000
+_MOST_LINKS = 45_000
+_FEWEST_LINKS_EACH = 3
+_LISTED = 5
+
+Thread = tuple[str, str]  # its title and URL
+
+
+@dataclass(slots=True)
+class _Person:
+    links_per_year: int
+    thread_count: int = 0
+    threads: list[tuple[int, Thread]] = field(default_factory=list)  # heaps of the largest, and of each year's latest
+    comments: dict[str, list[tuple[str, str, Thread]]] = field(default_factory=dict)
+
+
+def thread_of(comments: Sequence[Comment]) -> Thread:
+    first = comments[0]
+    return shortened(first.title or first.thread, 120), link_or_nothing(first.thread)
+
+
+class People:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        """The rows have years in the place of months."""
+        most = self._most_links = _largest_share([int(row.count) for row in rows[:_MOST_PEOPLE]], _MOST_LINKS)
+        self._people = {
+            row.key: _Person(most if row.count <= most else max(most // max(len(row.months), 1), 1))
+            for row in rows[:_MOST_PEOPLE]
+        }
+
+    def add_thread(self, comments: Sequence[Comment]) -> None:
+        thread = thread_of(comments)
+        for name, count in Counter(comment.author for comment in comments).items():
+            if person := self._people.get(name):
+                person.thread_count += 1
+                (heappush if len(person.threads) < _LISTED else heappushpop)(person.threads, (count, thread))
+        for comment in comments:
+            if (person := self._people.get(comment.author)) and (url := link_or_nothing(comment.url)):
+                latest = person.comments.setdefault(comment.time[:4], [])
+                (heappush if len(latest) < person.links_per_year else heappushpop)(
+                    latest, (comment.time[:10], url, thread)
+                )
+
+    def as_data(
+        self, pairs: Counter[tuple[str, str]], keywords: Mapping[str, list[str]], budget: int
+    ) -> dict[str, Any]:
+        """With fewer links for each, and then fewer people, until it fits in so many bytes."""
+        answers, answered_by = defaultdict[str, list[Any]](list), defaultdict[str, list[Any]](list)
+        for (writer, answered), count in pairs.most_common():
+            answers[writer].append((shortened(answered), count))
+            answered_by[answered].append((shortened(writer), count))
+        links, names = self._most_links, list(self._people)
+        while True:
+            places = defaultdict[Thread, int]()
+            places.default_factory = places.__len__
+            people = [
+                [shortened(name), *self._lists(name, links, places), keywords.get(name, [])]
+                + [figure for lists in (answers, answered_by) for figure in (len(lists[name]), lists[name][:_LISTED])]
+                for name in names
+            ]
+            if (size := size_in_page(people, list(places))) <= budget:
+                return {"people": people, "threads": list(places)}
+            if links > _FEWEST_LINKS_EACH:
+                links = max(links // 2, _FEWEST_LINKS_EACH)
+            else:
+                names = names[: int(len(names) * min(budget / size, 0.9))]
+
+    def _lists(self, name: str, links: int, places: Mapping[Thread, int]) -> tuple[Any, ...]:
+        person = self._people[name]
+        threads = [(places[thread], count) for count, thread in sorted(person.threads, reverse=True)]
+        years = (sorted(person.comments[year], reverse=True) for year in sorted(person.comments, reverse=True))
+        latest = sorted(islice(filter(None, chain.from_iterable(zip_longest(*years))), links), reverse=True)
+        # Most links are their thread's URL and an anchor.
+        comments = [
+            (day, places[thread], url.removeprefix(thread[1]) if url.startswith(f"{thread[1]}#") else url)
+            for day, url, thread in latest
+        ]
+        return person.thread_count, threads, comments
+
+
+def _largest_share(counts: list[int], total: int) -> int:
+    """The most that each may have, if all together may have `total`. The counts are in falling order."""
+    for place, count in enumerate(reversed(counts)):
+        if count * (len(counts) - place) > total:
+            return max(total // (len(counts) - place), _FEWEST_LINKS_EACH)
+        total -= count
+    return max(counts, default=0) + 1
