@@ -8,7 +8,7 @@ const people = new Map(everyone.people.map(([name, threadCount, threads, comment
 // `row` has the person's figures of all time, and `count` is their number in the chosen period.
 function portrait(row, count, calendar) {
   const person = people.get(row.key);
-  const command = exportCommand("comments.csv", `--author=${row.key}`, ...view.period.options);
+  const command = commandLine(["export", "comments.csv", `--author=${row.key}`, ...view.period.options]);
   if (!person) return [activity(row, calendar), cutNote("The page has no room for more on this person.", command)];
   const threads = person.threads.map(([place, each]) => [link(everyone.threads[place][1], everyone.threads[place][0]), each]);
   const named = (pairs) => pairs.map(([name, each]) =>

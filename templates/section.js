@@ -87,7 +87,9 @@ class Section {
     const held = `The ${counted(rows.length, ["row", "rows"])} on this page add up to ${number(sum(rows.map((row) => row.count)))} of ${number(total)}.`;
     const note = this.root.querySelector(".cut");
     note.hidden = isWhole;
-    note.replaceChildren(`${held} The rest did not fit. For all rows, run `, exportCommand(`${this.name}.csv`, `--counts=${this.name}`));
+    const recount = this.counts.isDated && !view.period.isAll ? [["count", `--extract=${this.name}`, ...view.period.options]] : [];
+    const command = commandLine(...recount, ["export", `${this.name}.csv`, `--counts=${this.name}`]);
+    note.replaceChildren(`${held} The rest did not fit. For all rows, run `, command);
   }
 
   drawCloud() {

@@ -33,13 +33,15 @@ function searchable(text) {
   return bare.replace(/[^\x00-\x7f]/g, (letter) => PLAIN[letter] ?? letter).replace(/[^\S\n]+/g, " ").trim();
 }
 
-// The command that gives what the page has no room for.
-function exportCommand(file, ...options) {
+// The commands that give what the page has no room for. Each is a list of words, without the site.
+function commandLine(...commands) {
   const { site, pseudonymous } = dataIn(document.getElementById("site"));
   const quoted = (word) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  const words = pseudonymous ? ["SITE", file, "--pseudonyms", ...options.filter((each) => !each.startsWith("--author"))] : [site, file, ...options];
-  const command = element("code", {}, ["crawl-and-count", "export", ...words].map(quoted).join(" "));
-  return element("span", {}, command, " with the run's own --out, if it had one.");
+  const lines = commands.map(([name, ...rest]) => {
+    const hidden = [...rest.filter((word) => !word.startsWith("--author")), ...(name === "export" ? ["--pseudonyms"] : [])];
+    return ["crawl-and-count", name, ...(pseudonymous ? ["SITE", ...hidden] : [site, ...rest])].map(quoted).join(" ");
+  });
+  return element("span", {}, element("code", {}, lines.join(" && ")), " with the run's own --out, if it had one.");
 }
 
 function download(blob, name) {

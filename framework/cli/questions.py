@@ -59,7 +59,7 @@ def compare(
     comparison = write_comparison(sites, extract, out, pseudonyms, setup.make_context(terminal))
     for site in comparison.sites:
         heading = f"{one_line(site.title)}: {counted(site.section.total, site.section.unit)}"
-        terminal.ranking(heading, [(leader.key, leader.count) for leader in site.section.leaders[:3]])
+        terminal.ranking(heading, [(leader.key, leader.count) for rank, leader in site.leaders if rank][:3])
     names = ", ".join(one_line(name, 40) for name, _ in comparison.shared[:5])
     terminal.show(f"On more than one site: {len(comparison.shared):,}{f', such as {names}' * bool(names)}.")
     outcome.tell_report(terminal, out, open_report)

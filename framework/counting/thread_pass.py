@@ -26,6 +26,8 @@ def map_threads(
     read = partial(find, replace(extractor, extract=extract))
     for url, same in groupby(comments, attrgetter("thread")):
         thread = list(same)
+        for comment in thread if site.ignore else ():
+            comment.text = counter.rules.without_ignored(comment.text)
         if found := attempts.run(read, thread, sum(len(comment.text) + 1000 for comment in thread), url):
             counter.add_notes(url, found.notes)
             for hit in found.hits:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from .people import is_many_people
 from .results import Results
-from .summary import Section, Summary
+from .summary import Leader, Section, Summary
 
 
 class ComparedSite(Struct):
@@ -16,6 +17,17 @@ class ComparedSite(Struct):
     title: str
     summary: Summary
     section: Section
+
+    @property
+    def leaders(self) -> list[tuple[int | None, Leader]]:
+        """Each with its rank. Equal counts share one, and a name that many people share has none."""
+        ranked = [
+            each for each in self.section.leaders if not (self.section.keys == "names" and is_many_people(each.key))
+        ]
+        return [
+            (1 + sum(other.count > each.count for other in ranked) if each in ranked else None, each)
+            for each in self.section.leaders
+        ]
 
 
 class Comparison(Struct):
@@ -35,7 +47,7 @@ def compare(all_results: Sequence[Results], extractor: str) -> Comparison:
         for row in results.rows(extractor):
             folded = unicodedata.normalize("NFC", row.key.casefold())
             counts[spellings.setdefault(folded, row.key)][place] += row.count
-    shared = [(name, each) for name, each in counts.items() if sum(map(bool, each)) > 1]
+    shared = [(name, each) for name, each in counts.items() if sum(map(bool, each)) > 1 and not is_many_people(name)]
     # A name with one comment on the second site says less than one that is at home on both.
     shared.sort(key=lambda pair: (-sum(map(bool, pair[1])), -sorted(pair[1])[-2], -sum(pair[1]), pair[0]))
     return Comparison(sites, shared)

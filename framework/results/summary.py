@@ -80,7 +80,7 @@ class Changes(Struct):
     new_comments: int = 0
     gone_comments: int = 0
     new_people: int = 0
-    gone_people: int = 0
+    gone_people: list[str] = field(default_factory=list)
     newcomers: list[Leader] = field(default_factory=list)  # these lists hold the largest few
     threads: list[Leader] = field(default_factory=list)  # by title, with the URL as the group
     losers: list[Leader] = field(default_factory=list)  # whose comments are gone
@@ -154,6 +154,7 @@ class Summary(Coverage, kw_only=True):
     skipped: int = 0
     narrowing: Narrowing = field(default_factory=Narrowing)
     changes: Changes | None = None  # None on a first run
+    other_names: list[str] = field(default_factory=list)  # aliases, ignored names and people who are gone
     audit: Audit = field(default_factory=Audit)
     extractors: list[Section] = field(default_factory=list)
 

@@ -39,7 +39,7 @@ def changes_between(old: Path, new: Path, since: str) -> Changes:
         new_comments=added.total(),
         gone_comments=gone.total(),
         new_people=len(newcomers),
-        gone_people=len({author.casefold() for author, *_ in gone} - people[1]),
+        gone_people=sorted({author for author, *_ in gone if author.casefold() not in people[1]}),
         newcomers=[Leader(*pair) for pair in newcomers.most_common(_LISTED)],
         threads=[Leader(title, count, url) for (title, url), count in threads.most_common(_LISTED)],
         losers=[Leader(*pair) for pair in Counter(author for author, *_ in gone.elements()).most_common(_LISTED)],

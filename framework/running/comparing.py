@@ -10,7 +10,6 @@ from ..registry.lookup import find_site
 from ..results.comparison import Comparison, compare
 from ..results.results import Results
 from ..results.summary import SUMMARY
-from ..settings.site import Site
 from .output import OutputFolder
 from .pipeline import Pipeline
 from .pseudonymous import pseudonymous
@@ -26,8 +25,8 @@ def write_comparison(
     sites = [_results_of(reference, context) for reference in references]
     with OutputFolder(folder).locked() as out, ExitStack() as stack:
         shown = [
-            stack.enter_context(pseudonymous(results, Pseudonyms(folder), site, out.state)) if pseudonyms else results
-            for results, site in sites
+            stack.enter_context(pseudonymous(results, Pseudonyms(folder), out.state)) if pseudonyms else results
+            for results in sites
         ]
         comparison, draft = compare(shown, extractor), out.draft("report")
         with_each_report(
@@ -37,12 +36,12 @@ def write_comparison(
     return comparison
 
 
-def _results_of(reference: str, context: Context) -> tuple[Results, Site]:
+def _results_of(reference: str, context: Context) -> Results:
     if "://" not in reference and Path(reference, "counts", SUMMARY).is_file():
         results = Results(Path(reference, "counts"))
         for section in results.summary.extractors:
             results.check(section)
-        return results, Site(name="site")
+        return results
     if "://" not in reference and Path(reference).is_dir():
         raise UsageError(f"{reference} holds no counts. Run `crawl-and-count count SITE --out {reference}` first.")
     # Each site has a catalog of its own, since their own plugins may use the same names.
@@ -53,4 +52,4 @@ def _results_of(reference: str, context: Context) -> tuple[Results, Site]:
             f"'{reference}' has not been counted. Run `crawl-and-count {reference}`, or name its output folder."
         )
     with pipeline.out.locked():
-        return pipeline.up_to_date(), pipeline.site
+        return pipeline.up_to_date()

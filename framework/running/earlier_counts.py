@@ -15,10 +15,11 @@ from .changes import changes_between
 class EarlierCounts:
     def __init__(self, folder: Path) -> None:
         self.changes: Changes | None = None
+        self.other_names: list[str] = []
         try:
             self._results = Results(folder)
             summary = self._results.summary
-            self.changes = summary.changes
+            self.changes, self.other_names = summary.changes, summary.other_names
             sections = summary.extractors if summary.crawled else []
         except Failure:
             sections = []

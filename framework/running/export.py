@@ -48,9 +48,7 @@ def export(pipeline: Pipeline, file: Path, counts: str | None, pseudonyms: bool)
         narrowed = [pipeline.site.narrowing.sentence(counted(contents.undated, "comments"))] * is_narrowed
         return [f"Wrote {counted(contents.taken, 'comments')} to {file}.", *narrowed]
     with (
-        pseudonymous(results, contents.labels, pipeline.site, pipeline.out.state)
-        if contents.labels
-        else nullcontext(results) as shown
+        pseudonymous(results, contents.labels, pipeline.out.state) if contents.labels else nullcontext(results) as shown
     ):
         _write(exporter, contents.of_counts(shown, counts), file)
         return [

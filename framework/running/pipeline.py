@@ -200,6 +200,8 @@ class Pipeline:
         return self.results(counts)
 
     def _summary(self, request: CountRequest, sections: list[Section], changes: Changes | None) -> Summary:
+        aliases = [name for one, others in self.site.aliases.items() for name in (one, *others)]
+        gone = changes.gone_people if changes else []
         summary = Summary(
             **msgspec.structs.asdict(request.coverage),
             site=self.site.name,
@@ -210,6 +212,7 @@ class Pipeline:
             imported=sum(entry.imported for entry in self.archive.entries.values()),
             narrowing=request.narrowing,
             changes=changes,
+            other_names=sorted({*self._earlier.other_names, *aliases, *self.site.ignore, *gone}),
             audit=next((section.audit for section in sections if section.audit), Audit()),
             extractors=sections,
         )
@@ -270,7 +273,7 @@ class Pipeline:
         results.keywords = keywords_of_people(self.site, self.context.catalog, results)
         if not pseudonyms:
             return render_reports(results, self.context, self.out.draft("report"))
-        with pseudonymous(results, Pseudonyms(self.out.path), self.site, self.out.state) as hidden:
+        with pseudonymous(results, Pseudonyms(self.out.path), self.out.state) as hidden:
             return render_reports(hidden, self.context, self.out.draft("report"))
 
     def run(self, executor: str = "local", accept_losses: bool = False, pseudonyms: bool = False) -> Results:

@@ -5,6 +5,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -13,7 +14,6 @@ from msgspec.structs import replace
 from ..counting.table import Table
 from ..results.results import COMMENTS, Results
 from ..results.summary import Changes, Leader, Row, Section, Summary
-from ..settings.site import Site
 from ..storage.coverage import Reason
 from .pseudonyms import Pseudonyms
 
@@ -22,13 +22,13 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _PLAIN_LETTERS = str.maketrans("øłđðıħ", "olddih")
+_CAPITAL_WITHIN = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _GAP = "…"
 
 
 @contextmanager
-def pseudonymous(results: Results, labels: Pseudonyms, site: Site, scratch: Path) -> Iterator[Results]:
-    aliases = (name for pair in site.aliases.items() for name in (pair[0], *pair[1]))
-    disguise = _Disguise(labels, [*_names_in(results), *aliases, *site.ignore, *results.summary.narrowing.author])
+def pseudonymous(results: Results, labels: Pseudonyms, scratch: Path) -> Iterator[Results]:
+    disguise = _Disguise(labels, [*_names_in(results), *results.summary.other_names, *results.summary.narrowing.author])
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         counts, records = Path(folder, "counts"), Path(folder, "records")
         counts.mkdir()
@@ -64,7 +64,7 @@ class _Disguise:
         self._unspaced: set[str] = set()
         for name in names:
             words = _WORD.findall(folded := _folded(name))
-            self._parts.update(words, _LETTERS.findall(folded), ["".join(words)])
+            self._parts.update(words, _LETTERS.findall(folded), ["".join(words)], map("".join, pairwise(words)))
             # Where nothing parts the words, any two characters in a row may be part of a name.
             for run in _UNSPACED.findall(name):
                 self._unspaced.update(run[place : place + 2] for place in range(max(len(run) - 1, 1)))
@@ -72,7 +72,7 @@ class _Disguise:
 
     def _is_name(self, word: str) -> bool:
         folded = _folded(word)
-        forms = (folded, folded.removesuffix("s"), *_LETTERS.findall(folded))
+        forms = (folded, folded.removesuffix("s"), *_LETTERS.findall(_folded(_CAPITAL_WITHIN.sub(" ", word))))
         pieces = (word[place : place + size] for size in (1, 2) for place in range(len(word)))
         return not self._parts.isdisjoint(forms) or (not word.isascii() and not self._unspaced.isdisjoint(pieces))
 
@@ -118,7 +118,9 @@ class _Disguise:
         threads = [
             Leader(f"Thread {self._labels.code('thread', each.group, 12)}", each.count) for each in changes.threads
         ]
-        return replace(changes, newcomers=people(changes.newcomers), losers=people(changes.losers), threads=threads)
+        return replace(
+            changes, newcomers=people(changes.newcomers), losers=people(changes.losers), threads=threads, gone_people=[]
+        )
 
     def summary(self, old: Summary, sections: list[Section]) -> Summary:
         return replace(
@@ -132,5 +134,6 @@ class _Disguise:
             changes=old.changes and self._changes(old.changes),
             audit=replace(old.audit, examples=[]),
             extractors=sections,
+            other_names=[],
             pseudonymous=True,
         )

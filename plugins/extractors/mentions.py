@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from crawl_and_count import Comment, Hit, Page, clean_text
 
 _AT = re.compile(r"(?<![\w@/.+-])@(?=\w)")
-_HANDLE = re.compile(r"\w+(?:[.'-]\w+)*")
+_HANDLE = re.compile(r"\w+(?:[.'’-]\w+)*")
 _LONGEST_NAME = 60
 _MAIL = ("mail", "pipermail")
 _BETWEEN_PARTS = re.compile(r"[\s._-]+")
@@ -43,11 +43,15 @@ def mentions(thread: Sequence[Comment], code: Mapping[str, list[str]]) -> Iterat
             yield Hit(name, None, comment.author, comment.time[:10], author=comment.author, url=comment.url)
 
 
+def _folded(name: str) -> str:
+    return name.casefold().replace("’", "'")
+
+
 class _People:
     """Those who have written in one thread."""
 
     def __init__(self, thread: Sequence[Comment]) -> None:
-        self._by_name = {comment.author.casefold(): comment.author for comment in thread}
+        self._by_name = {_folded(comment.author): comment.author for comment in thread}
         self._by_short_name = defaultdict[str, set[str]](set)
         for name in self._by_name.values():
             parts = _BETWEEN_PARTS.split(_BETWEEN_WORDS.sub(" ", name).casefold())
@@ -58,9 +62,9 @@ class _People:
         """Give whom the text starts by naming. A first name is taken for someone only if it fits nobody else."""
         # Longest first, so that "@Ann Lee" is not taken for "@Ann".
         for end in reversed([end.start() for end in _END_OF_NAME.finditer(text)]):
-            if name := self._by_name.get(text[:end].casefold()):
+            if name := self._by_name.get(_folded(text[:end])):
                 return name
-        handle = (_HANDLE.match(text) or [""])[0].removesuffix("'s")
+        handle = (_HANDLE.match(text) or [""])[0].removesuffix("'s").removesuffix("’s")
         fitting = self._by_short_name.get(handle.casefold()) or self._by_short_name.get(
             _BETWEEN_PARTS.sub("", handle.casefold()), set()
         )

@@ -10,7 +10,7 @@ from jinja2 import nodes
 
 from crawl_and_count import Results, UsageError
 from crawl_and_count.messages import counted, number, suggest
-from crawl_and_count.results import Comparison, is_many_people
+from crawl_and_count.results import Comparison
 
 from .charts import Timeline
 from .community import community_of
@@ -84,7 +84,6 @@ def _environment(own_template: Path | None) -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {
         "number": number,
-        "is_many_people": is_many_people,
         "share": _share,
         "counted": counted,
         "link": link_or_nothing,

@@ -105,7 +105,8 @@ class Blog:
         )
         starts = range(0, len(post.comments), _COMMENTS_PER_PAGE)
         paging = " ".join(f'<a href="{_comment_page(post, start)}">From comment {start + 1}</a>' for start in starts)
-        body = f'<article><h1>{post.title}</h1>{_BYLINE}</article><ol class="comment-list">{items}{pingback}</ol>'
+        body = f"<article><h1>{post.title}</h1>{_BYLINE}</article><h3>{len(post.comments)} comments</h3>"
+        body += f'<ol class="comment-list">{items}{pingback}</ol>'
         return self._page(post.title, post.path, f"{body}<nav>{paging}</nav>")
 
     def _page(self, title: str, path: str, main: str) -> str:

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from crawl_and_count import Comment, Hit, Page, normalise_url
 from crawl_and_count.web import FURNITURE, digest, paragraphs, text_of
 
+from ..comments.found import own_texts
 from ..comments.general.clues import is_profile_link
 from .article import ARTICLE, identified, is_label, mark_of, marks_on_many, squeezed
 
@@ -91,7 +92,7 @@ def _every_link(page: Page) -> Iterator[Link]:
 def _written_links(page: Page, repeated: frozenset[str]) -> Iterator[Link]:
     for paragraph, identity in identified(page, frozenset()):
         for number, link in enumerate(() if mark_of(paragraph.text) in repeated else paragraph.links):
-            if not (target := _target(link, page)) or is_label(link.text.strip()) or _is_in_furniture(link):
+            if not (target := _target(link, page)) or _is_button(link) or _is_in_furniture(link):
                 continue
             # A line that only links into the site is a menu or a list of its pages, unless an article has it.
             is_prose = (paragraph.is_main and not link.closest("h1, h2, h3")) or link.matches("body > a, body > p > a")
@@ -99,6 +100,16 @@ def _written_links(page: Page, repeated: frozenset[str]) -> Iterator[Link]:
             if is_written or not _is_own(target, page):
                 yield link, target, f"{identity} {number}", _NO_COMMENT
     yield from _links_in_comments(page)
+
+
+def _is_button(link: Element) -> bool:
+    """In a sentence, a word such as "photos" is no button."""
+    words_around = (
+        (text for text in own_texts(link.parent) if any(map(str.isalpha, text)))
+        if isinstance(link.parent, type(link))
+        else ()
+    )
+    return is_label(link.text.strip()) and all(is_label(text.strip()) for text in words_around)
 
 
 def _is_in_furniture(link: Element) -> bool:
@@ -120,7 +131,7 @@ def _links_in_comments(page: Page) -> Iterator[Link]:
 def _is_among(link: Element, said: str, author: str) -> bool:
     """Whether it stands in the comment's own words, and not in its byline, a quotation or a signature."""
     text = squeezed(link.text)
-    if text not in said or text == squeezed(author) or is_label(link.text.strip()):
+    if text not in said or text == squeezed(author) or _is_button(link):
         return False
     if (around := link.closest(_NOT_SAID)) is not None and squeezed(around.text) not in said:
         return False

@@ -134,3 +134,13 @@ def test_pseudonyms_leave_no_name_or_link_and_are_stable(cli):
     key.unlink()
     cli("report", SITE, "--out", cli.out, "--pseudonyms")
     assert (cli.out / "report" / "comment-authors.csv").read_text() != labels
+
+
+def test_pseudonyms_hide_aliases_joined_names_and_people_who_are_gone(cli, site):
+    cli.write("blog.toml", f'seeds = "{site.url}"\naliases = {{ "Zoë O\'Neill" = ["bobcat"] }}')
+    said = [(1, "t", "Zoë O'Neill", "", None, "bobcat oneill smith bread"), (2, "t", "Rob Smith", "", None, "Hm")]
+    for comments in (said, said[:1], said[:1]):
+        site.pages["/"] = pages(comments)["t.html"]
+        cli.crawl("blog.toml", "--extract", "comment-words")
+    cli("compare", cli.out, cli.out, "--out", "both", "--pseudonyms", "--extract", "comment-words")
+    assert (cli.folder / "both/report/shared-names.csv").read_text().splitlines()[1:] == ['"bread",1,1']

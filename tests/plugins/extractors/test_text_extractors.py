@@ -143,3 +143,13 @@ def test_mentions_are_pairs():
         ("Bob", "ann lee"): 1,
         ("Bob", "cy_d"): 1,
     }
+
+
+def test_a_link_in_a_sentence_counts_whatever_its_word():
+    said = 'My <a href="http://pics.test/">photos</a> of the oven'
+    assert count("link-domains", f"<p>{said}</p>{comment('Ann', 1, said + ' too')}") == {"pics.test": 2}
+
+
+def test_a_mention_is_of_the_whole_name():
+    said = comment("Zoë O'Neill", 1) + comment("Zoë Ray", 2) + comment("Ann", 3, "@Zoë O’Neill and @Troll Face")
+    assert count("mentions", said, site=Site(name="a", ignore=["Troll Face"])) == {"Zoë O'Neill": 1}

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from crawl_and_count import Page
+from crawl_and_count.extraction import ExtractorFailure, Guard
 from crawl_and_count.web import any_word
 
 from ..figures import NOUN, STATED_IN_MARKUP, Stated, own_figure, pings_on, read_figure, stated_by
 from ..found import Found, elements, own_texts
+from ..platforms import read_templates
+from ..profile import Profile
 from ..second_views import is_second_view
+from ..template import Template
 from .selectors import placed
 
 if TYPE_CHECKING:
@@ -22,6 +27,8 @@ if TYPE_CHECKING:
 
 _NUMBER = re.compile(rf"\d|^{any_word('one', 'no')}\s")
 _MOST_SELECTORS = 30
+
+T = TypeVar("T")
 
 
 class Sampled:
@@ -69,6 +76,9 @@ def _may_state_a_figure(text: str) -> bool:
     return (0 < len(text) < 25 or (len(text) < 200 and _NUMBER.search(text) is not None)) and bool(NOUN.search(text))
 
 
+Readings = dict[Sampled, list[Found]]  # what one template finds on each page
+
+
 def agreement(readings: Iterable[tuple[Sampled, Sequence[Found]]]) -> int:
     """On how many pages the comments are as many as the best of the site's figures says."""
     pages = defaultdict[str, int](int)
@@ -76,3 +86,18 @@ def agreement(readings: Iterable[tuple[Sampled, Sequence[Found]]]) -> int:
         for selector in sampled.own_figures if found else ():
             pages[selector] += sampled.agrees(selector, found)
     return max(pages.values(), default=0)
+
+
+def unread(sample: list[Sampled]) -> list[Sampled]:
+    return [each for each in sample if not each.found]
+
+
+def guarded(function: Callable[[Page], T], page: Page) -> T | None:
+    with suppress(ExtractorFailure):  # the count reports it
+        return Guard().run(function, page, len(page.body))
+    return None
+
+
+def read_by(sampled: Sampled, templates: list[Template], profile: Profile) -> list[Found]:
+    found, is_sure = guarded(lambda page: read_templates(page, templates, profile), sampled.page) or ([], False)
+    return found if is_sure else []

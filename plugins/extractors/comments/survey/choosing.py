@@ -1,0 +1,125 @@
+"""Chooses the templates for the pages that no rule reads."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from crawl_and_count import Page
+
+from ..divided import PART, with_parts
+from ..found import Found, elements
+from ..general import best_run
+from ..general.outline import Outline
+from ..mail import read_mail
+from ..profile import Profile
+from ..template import Template
+from .evidence import is_a_forum, is_furniture, merit, reads_alike, states_replies
+from .learning import learn_template
+from .sampled import Readings, Sampled, agreement, guarded, read_by, unread
+from .selectors import placed, selector_for_all
+
+_FEWER_SIGNS = 3  # of a forum, where other pages can bear them out
+_MOST_TEMPLATES = 12
+_PAGES_FOR_MAIL = 4
+_MOST_CONTAINERS = 2
+
+
+def learn(pages: list[Sampled], profile: Profile) -> None:
+    known = len(profile.templates)
+    for template, readings, item in _candidates(pages, profile):
+        new = {each: found for each, found in readings.items() if not each.found}
+        if is_furniture(readings):
+            profile.not_comments.append(template.item if template else item)
+        elif template and new and len(profile.templates) - known < _MOST_TEMPLATES:
+            _adopt(template, new, profile)
+        else:
+            for each, found in new.items():
+                each.found = found
+
+
+def learn_mail(pages: list[Sampled], profile: Profile) -> None:
+    """An article may quote an e-mail, but no site does so on page after page."""
+    readings = {each: found for each in pages if (found := guarded(read_mail, each.page))}
+    if readings and len(readings) >= min(len(pages) / 2, _PAGES_FOR_MAIL):
+        profile.mail = True
+        for each, found in readings.items():
+            each.found = found
+
+
+def learn_divided(pages: list[Sampled], profile: Profile) -> None:
+    rules = (rule.parent for each in pages for rule in each.page.dom.select("hr")[:20] if rule.parent)
+    for container, _ in Counter(map(placed, elements(rules))).most_common(_MOST_CONTAINERS):
+        twins = {each: Sampled(twin) for each in unread(pages) if (twin := with_parts(each.page, container))}
+        trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
+        learn(list(twins.values()), trial)
+        if templates := [template for template in trial.templates if PART in template.item]:
+            profile.templates += templates
+            profile.divided = [*profile.divided, container]
+            for each, divided in twins.items():
+                each.found = divided.found
+
+
+def challenge_rules(sample: list[Sampled], profile: Profile) -> None:
+    """Where a platform's rule falls short of the site's own figures, a template that meets them comes first."""
+    by_rule = defaultdict[str, list[Sampled]](list)
+    for each in (each for each in sample if each.found and not _is_read_by(profile.templates, each)):
+        by_rule[each.found[0].comment.rule].append(each)
+    for pages in by_rule.values():
+        agreeing = agreement((each, each.found) for each in pages)
+        if agreeing * 2 < sum(bool(each.own_figures) for each in pages):
+            for template, readings, _ in _candidates(pages, profile):
+                finds_more = sum(map(len, readings.values())) > sum(len(each.found) for each in pages)
+                if template and finds_more and agreement(readings.items()) > max(2 * agreeing, len(pages) / 2):
+                    _adopt(template, readings, profile)
+                    break
+
+
+def _is_read_by(templates: list[Template], sampled: Sampled) -> bool:
+    return any(sampled.found[0].parts[0].matches(template.item) for template in templates)
+
+
+def _adopt(template: Template, readings: Readings, profile: Profile) -> None:
+    profile.templates.append(template)
+    for each, found in readings.items():
+        each.found = found
+
+
+def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template | None, Readings, str]]:
+    """Each kind of block that the detector finds, with its template if one reads it alike, the likeliest first."""
+    candidates: list[tuple[Template | None, Readings, str]] = []
+    for item, detected, is_sure in _detected_kinds(pages, profile):
+        template = learn_template(item, list(detected.values()))
+        readings = {each: found for each in pages if template and (found := read_by(each, [template], profile))}
+        if not reads_alike(readings, detected):
+            template, readings = None, detected
+        elif template and not template.forum and states_replies(readings):
+            template = replace(template, forum=True)
+            readings = {each: read_by(each, [template], profile) for each in readings}
+        if is_sure or (template and is_a_forum(readings)):
+            candidates.append((template, readings, item))
+    return sorted(candidates, key=lambda candidate: merit(candidate[1]), reverse=True)
+
+
+def _detected_kinds(pages: list[Sampled], profile: Profile) -> Iterator[tuple[str, Readings, bool]]:
+    """With whether any page alone made it clear that they are comments."""
+    kinds, sure = defaultdict[str, Readings](dict), set()
+    for each in pages:
+        found, is_sure = _detect(each, profile)
+        if found:
+            heads = [one.parts[0] for one in found]
+            known = (item for item in kinds if all(head.matches(item) for head in heads))
+            kinds[item := next(known, None) or selector_for_all(heads)][each] = found
+            sure |= {item} if is_sure else set()
+    largest = sorted(kinds, key=lambda item: -sum(map(len, kinds[item].values())))[: 2 * _MOST_TEMPLATES]
+    return ((item, kinds[item], item in sure) for item in largest)
+
+
+def _detect(sampled: Sampled, profile: Profile) -> tuple[list[Found], bool]:
+    def detect(page: Page) -> tuple[list[Found], bool]:
+        outline = Outline(page, profile.not_comments)
+        stated = {each.count for each in sampled.own_figures.values() if each.count > 1}
+        found = best_run(outline, profile, stated)
+        return (found, True) if found else (best_run(outline, profile, stated, _FEWER_SIGNS), False)
+
+    return guarded(detect, sampled.page) or ([], False)

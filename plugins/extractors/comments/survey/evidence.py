@@ -1,0 +1,56 @@
+"""What a kind of block shows across pages, and no page alone."""
+
+from collections import Counter, defaultdict
+
+from crawl_and_count.extraction import lasting_words
+
+from ..found import Found
+from .sampled import Readings, agreement
+
+_PAGES_FOR_FURNITURE = 3
+
+
+def merit(readings: Readings) -> tuple[bool, int, int]:
+    """What is never found twice on a page may be the element around all posts."""
+    sizes = list(map(len, readings.values()))
+    return max(sizes, default=0) > 1, agreement(readings.items()), sum(sizes)
+
+
+def reads_alike(readings: Readings, detected: Readings) -> bool:
+    same = total = 0
+    for each, found in detected.items():
+        wanted, read = (Counter(one.comment.author for one in some) for some in (found, readings.get(each, [])))
+        same, total = same + (wanted & read).total(), total + (wanted | read).total()
+    return same >= 0.8 * total
+
+
+def states_replies(readings: Readings) -> bool:
+    """Whether the site's figures leave out one post of each thread, which then opens it."""
+    stating = [(each, found) for each, found in readings.items() if each.own_figures]
+    one_short = sum(any(own.count == len(found) - 1 for own in each.own_figures.values()) for each, found in stating)
+    return one_short > max(1, len(stating) / 2)
+
+
+def is_furniture(readings: Readings) -> bool:
+    """The same few blocks stand on the pages of many threads."""
+    titles = defaultdict[tuple[str, ...], set[str]](set)
+    for each, found in readings.items():
+        for one in (one for one in found if len(one.comment.text) > 20):
+            titles[(*_said(one), one.comment.time)].add(each.page.title)
+    everywhere = max(_PAGES_FOR_FURNITURE, 0.3 * len({each.page.title for each in readings}))
+    repeated = sum(len(seen) for seen in titles.values() if len(seen) >= everywhere)
+    return repeated > 0.8 * sum(map(len, readings.values()))
+
+
+def is_a_forum(readings: Readings) -> bool:
+    """No page was enough alone, but together they show people who return, and posts in the order of time."""
+    posts = {_said(one): one for found in readings.values() for one in found}
+    authors = Counter(author for author, _ in posts)
+    threads = [[one.comment.time for one in found] for found in readings.values() if len(found) > 1]
+    in_order = sum(times == sorted(times) for times in threads)
+    is_dated = sum(bool(one.when) for one in posts.values()) >= 0.9 * len(posts)
+    return len(readings) > 1 and 1 < len(authors) < len(posts) and is_dated and in_order >= 0.8 * len(threads) > 0
+
+
+def _said(found: Found) -> tuple[str, str]:
+    return found.comment.author, lasting_words(found.comment.text)[:100]
