@@ -121,6 +121,7 @@ def read_times(texts: Sequence[str], order: DateOrder | None = None, language: s
     return [date and date + _clock_in(text) for date, text in zip(dates, texts, strict=True)]
 
 
+@lru_cache(maxsize=20_000)
 def tells_time(text: str) -> bool:
     """Tell whether a short text has a date, a time of day or an age in it, even one that cannot be read exactly."""
     if _ANY_TIME.search(text):

@@ -16,7 +16,7 @@ NOT_TEXT = "head, script, style, template, textarea, select, button, label, svg,
 FURNITURE = (
     "nav, aside, footer, body > header, body > div > header, [role=navigation], [role=banner], [role=contentinfo], "
     "[role=complementary], [hidden], #header, #footer, #sidebar, #nav, #menu, #navigation, #respond, .nav, .menu, "
-    ".navbar, .navigation, .sidebar, .footer, .breadcrumb, .breadcrumbs, .pagination, .screen-reader-text, "
+    ".navbar, .navigation, .sidebar, .footer, [class*=breadcrumb], [id*=breadcrumb], .pagination, .screen-reader-text, "
     ".sr-only, .comment-author, .comment-meta, .commentmetadata, .entry-meta, .postmetadata, .submitted, .byline, "
     ".says, .signature, .postprofile, time, .copyright, .credit, .credits, .site-info, .widget, .blogroll, "
     "[id$=footer i], #page-header"

@@ -17,9 +17,13 @@ _END_OF_NAME = re.compile(r"(?<=\S)(?![\w]|[.'-]\w\w)")
 
 def code_with_at_signs(page: Page) -> Iterator[Hit]:
     """Give the code in each comment, in which an @ names nobody. A record's text does not mark it."""
-    if b"<code" not in (body := page.body.lower()) and b"<pre" not in body:
+    if b"@" not in page.body and b"&#" not in page.body:
         return
-    snippets = [clean_text(element.to_text()) for element in page.dom.select("code, pre") if "@" in element.text]
+    snippets = [
+        clean_text(element.to_text())
+        for element in page.dom.select("code, pre, .code, .codecontent")
+        if "@" in element.text
+    ]
     for comment in page.comments if snippets else ():
         text = clean_text(comment.text)
         # A mailing list has all of a message in `pre`.

@@ -42,7 +42,7 @@ _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-
 _MORE_THAN_PARAGRAPHS = (
     "blockquote, pre, ul, ol, dl, table, h1, h2, h3, h4, h5, h6, form, p[class], p > :is([class], cite, time, script)"
 )
-_SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*", re.DOTALL)
+_SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n")
 _MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
 _GAPS = re.compile(r"[ \t]*\n(?:[ \t]*\n)+")
@@ -53,7 +53,11 @@ def words_in(body: Element) -> str:
     if body.tag == "blockquote" or body.select_one(_MAY_NOT_BE_OWN):
         body = copy(body).remove(_NOT_OWN)
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
-    return _SIGNATURE.sub("", text).rstrip() if "\n_____" in (text := _tidy(body.to_text())) else text
+    return (
+        _SIGNATURE.sub("", text).rstrip()
+        if "\n_____" in (text := _tidy(body.to_text())) or "\nLast edited by" in text
+        else text
+    )
 
 
 def words_among(parts: Sequence[Element], unwanted: Container[Node | None], replies: Container[Node], also: str) -> str:

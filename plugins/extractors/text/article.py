@@ -17,7 +17,13 @@ if TYPE_CHECKING:
     from turbohtml import Node
 
 ARTICLE = "article, .entry-content, .entry, .post-content, .post-body, [itemprop=articleBody]"
-_FORUM_SOFTWARE = "body#phpbb, html:is(#XF, #XenForo, #vbulletin_html), body#vanilla_discussion_index, body.ipsApp"
+_FORUM_SOFTWARE = (
+    "body:is(#phpbb, .phpbb), html:is(#XF, #XenForo, #vbulletin_html), body#vanilla_discussion_index, body.ipsApp"
+)
+_NEVER_WRITTEN = (
+    ":is(nav, aside, #sidebar, .sidebar, .widget):not(body, :has(main, article, h1)), .more-link, "
+    ":is(.pagetitle, .page-title, .archive-title):is(.archive *, .tag *, .category *, .pagetitle)"
+)
 _INTERFACE = re.compile(rf"(?:\W*(?:\d+|{any_word('buttons', 'comments', 'posts', 'no', 'navigation')})(?!\w))*\W*")
 _SAYS_WHEN = re.compile(rf"\b{any_word('posted', 'other_date', 'by', 'says', 'ago', 'before')}\b|\d:\d\d")
 _NUMBERS = re.compile(r"\d+")
@@ -31,6 +37,7 @@ def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
+@lru_cache(maxsize=20_000)
 def is_label(text: str) -> bool:
     return len(text) < _LONGEST_LABEL and bool(text) and bool(_INTERFACE.fullmatch(text))
 
@@ -40,7 +47,7 @@ def outside_comments(page: Page) -> list[Paragraph]:
     comments: Iterable[Comment] = page.comments
     if page.dom.select_one(_FORUM_SOFTWARE):  # all else is the software's, even its help and its terms
         return [Paragraph(page.title)] if any(comment.opens for comment in comments) else []
-    found = paragraphs(page, page.comment_parts)
+    found = paragraphs(page, [*page.comment_parts, *page.dom.select(_NEVER_WRITTEN)])
     if comments and not any(part.closest("html") == page.dom.root for part in page.comment_parts):
         # The finder has not said where they are.
         said, authors = "".join(squeezed(each.text) for each in comments), {each.author for each in comments}
@@ -62,6 +69,7 @@ def _is_listing(row: Node, held: list[Paragraph]) -> bool:
     return has_figures and any(each.links for each in held) and not row.closest(".entry-content, .post-content")
 
 
+@lru_cache(maxsize=2000)
 def _is_interface(text: str) -> bool:
     if len(text) > _SHORT_LINE:
         return text.endswith(("[…]", "[...]"))  # an excerpt of what another page has whole

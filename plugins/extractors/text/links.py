@@ -30,7 +30,13 @@ def survey_links(pages: Sequence[Page], urls: Sequence[str], **given: Any) -> di
         yield from (mark_of(each.text) for each in paragraphs(page) if each.links)
         yield from map(_mark_of_picture, page.dom.select("a[href]:has(img)"))
 
-    return {"repeated": marks_on_many(pages, marks_on, _MENU_SHARE), **given}
+    # In a mirror, only some pages may tell which host it was made from.
+    own = {page.host for page in pages if page.canonical_url}
+    return {
+        "repeated": marks_on_many(pages, marks_on, _MENU_SHARE),
+        "own_hosts": own if len(own) == 1 else set(),
+        **given,
+    }
 
 
 def _mark_of_picture(link: Element) -> str:
@@ -39,15 +45,19 @@ def _mark_of_picture(link: Element) -> str:
     return digest((picture.attr("src") or "").rpartition("/")[2])[:10] if picture else ""
 
 
-def link_texts(page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset()) -> Iterator[Hit]:
-    for link, target, identity, comment in _links(page, menus, repeated):
+def link_texts(
+    page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset(), own_hosts: frozenset[str] = frozenset()
+) -> Iterator[Hit]:
+    for link, target, identity, comment in _links(page, menus, repeated, own_hosts):
         image = link.select_one("img[alt]") or link
         yield _hit(text_of(link).strip() or image.attr("alt") or "", target, identity, comment)
 
 
-def link_domains(page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset()) -> Iterator[Hit]:
-    for _, target, identity, comment in _links(page, menus, repeated):
-        if not _is_own(target, page):
+def link_domains(
+    page: Page, *, menus: bool = False, repeated: frozenset[str] = frozenset(), own_hosts: frozenset[str] = frozenset()
+) -> Iterator[Hit]:
+    for _, target, identity, comment in _links(page, menus, repeated, own_hosts):
+        if not _is_own(target, page, own_hosts):
             yield _hit(_domain(target), "", f"{identity} {target}", comment)
 
 
@@ -59,8 +69,8 @@ def _domain(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
-def _is_own(target: str, page: Page) -> bool:
-    return _domain(target) in (_domain(page.url), page.host)
+def _is_own(target: str, page: Page, own_hosts: frozenset[str]) -> bool:
+    return _domain(target) in (_domain(page.url), page.host, *own_hosts)
 
 
 def _target(link: Element, page: Page) -> str:
@@ -69,12 +79,12 @@ def _target(link: Element, page: Page) -> str:
     return normalise_url(target) if target and target.startswith(("http://", "https://")) else ""
 
 
-def _links(page: Page, menus: bool, repeated: frozenset[str]) -> Iterator[Link]:
+def _links(page: Page, menus: bool, repeated: frozenset[str], own_hosts: frozenset[str]) -> Iterator[Link]:
     if menus:
         return _every_link(page)
     return (
         each
-        for each in _written_links(page, repeated)
+        for each in _written_links(page, repeated, own_hosts)
         if each[0].text.strip() or _mark_of_picture(each[0]) not in repeated
     )
 
@@ -89,7 +99,7 @@ def _every_link(page: Page) -> Iterator[Link]:
                 yield link, target, f"{home} {seen[paragraph.text]} {paragraph.text} {number}", _NO_COMMENT
 
 
-def _written_links(page: Page, repeated: frozenset[str]) -> Iterator[Link]:
+def _written_links(page: Page, repeated: frozenset[str], own_hosts: frozenset[str]) -> Iterator[Link]:
     for paragraph, identity in identified(page, frozenset()):
         for number, link in enumerate(() if mark_of(paragraph.text) in repeated else paragraph.links):
             if not (target := _target(link, page)) or _is_button(link) or _is_in_furniture(link):
@@ -97,7 +107,7 @@ def _written_links(page: Page, repeated: frozenset[str]) -> Iterator[Link]:
             # A line that only links into the site is a menu or a list of its pages, unless an article has it.
             is_prose = (paragraph.is_main and not link.closest("h1, h2, h3")) or link.matches("body > a, body > p > a")
             is_written = (is_prose or (link.closest("p, li") and link.closest(ARTICLE))) and not is_profile_link(target)
-            if is_written or not _is_own(target, page):
+            if is_written or not _is_own(target, page, own_hosts):
                 yield link, target, f"{identity} {number}", _NO_COMMENT
     yield from _links_in_comments(page)
 

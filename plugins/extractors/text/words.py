@@ -83,7 +83,9 @@ def _words_in(text: str) -> list[str]:
 
 def _is_telling(word: str) -> bool:
     """Whether it is neither a number nor a lone letter. One character of Chinese can be a word."""
-    return (len(word) > 1 or word >= _FIRST_UNSPACED) and (word.isalpha() or any(map(str.isalpha, word)))
+    return (len(word) > 1 or word >= _FIRST_UNSPACED) and (
+        word.isalpha() or (any(map(str.isalpha, word)) and not word.startswith("0x"))
+    )
 
 
 def split_words(passage: Passage, *, stop_words: frozenset[str] = frozenset()) -> list[str]:

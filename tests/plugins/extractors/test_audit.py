@@ -52,7 +52,8 @@ def test_a_shortfall_is_stated_first_with_its_cause(cli, shown, more, cause):
     assert f"The site says 12, and {shown} found: http://a.test/0.html" in said
     cli("report", "http://a.test/", "--out", cli.out)
     report = (cli.out / "report" / "index.html").read_text()
-    assert report.index(f"{12 - shown} of the 12 comments") < report.index("0 of 1 thread agrees")
+    assert report.index(f"{12 - shown} of the 12 comments") < report.index('id="counts-')
+    assert "0 of 1 thread agrees" in report
 
 
 def test_a_forums_list_states_replies_over_all_pages_of_a_thread(cli, site):
