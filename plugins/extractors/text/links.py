@@ -107,7 +107,8 @@ def _written_links(page: Page, repeated: frozenset[str], own_hosts: frozenset[st
             # A line that only links into the site is a menu or a list of its pages, unless an article has it.
             is_prose = (paragraph.is_main and not link.closest("h1, h2, h3")) or link.matches("body > a, body > p > a")
             is_written = (is_prose or (link.closest("p, li") and link.closest(ARTICLE))) and not is_profile_link(target)
-            if is_written or not _is_own(target, page, own_hosts):
+            leads_home = urlsplit(target).path == "/" and is_label(link.text.strip())
+            if (is_written and not leads_home) or not _is_own(target, page, own_hosts):
                 yield link, target, f"{identity} {number}", _NO_COMMENT
     yield from _links_in_comments(page)
 

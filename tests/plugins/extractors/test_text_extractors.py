@@ -153,3 +153,7 @@ def test_a_link_in_a_sentence_counts_whatever_its_word():
 def test_a_mention_is_of_the_whole_name():
     said = comment("Zoë O'Neill", 1) + comment("Zoë Ray", 2) + comment("Ann", 3, "@Zoë O’Neill and @Troll Face")
     assert count("mentions", said, site=Site(name="a", ignore=["Troll Face"])) == {"Zoë O'Neill": 1}
+
+
+def test_a_trail_of_links_back_to_the_home_page_is_a_menu():
+    assert count("link-texts", '<div><a href="/">Home</a> > All that we have written about rye</div>') == {}
