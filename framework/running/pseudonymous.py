@@ -98,7 +98,7 @@ class _Disguise:
         if section.keys == "names" and not is_link:
             return self._labels.person(row.key), self._labels.person(row.group)
         if section.keys_repeat:  # a title leads a search engine straight to its thread
-            return f"Thread {self._labels.code('thread', row.group, 12)}", ""
+            return self._labels.thread(row.group), ""
         group = "" if is_link else row.group if len(row.group) <= 3 else self.text(row.group)  # such as a language
         if section.keys == "names":
             return self._labels.person(row.key), group
@@ -115,9 +115,7 @@ class _Disguise:
         def people(leaders: list[Leader]) -> list[Leader]:
             return [Leader(self._labels.person(each.key), each.count) for each in leaders]
 
-        threads = [
-            Leader(f"Thread {self._labels.code('thread', each.group, 12)}", each.count) for each in changes.threads
-        ]
+        threads = [Leader(self._labels.thread(each.group), each.count) for each in changes.threads]
         return replace(
             changes, newcomers=people(changes.newcomers), losers=people(changes.losers), threads=threads, gone_people=[]
         )

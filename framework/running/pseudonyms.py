@@ -31,6 +31,9 @@ class Pseudonyms:
         kind = MANY_PEOPLE if is_many_people(name) else "Person"
         return name and f"{kind} {self.code('person', unicodedata.normalize('NFC', name.casefold()), 10)}"
 
+    def thread(self, url: str) -> str:
+        return f"Thread {self.code('thread', url, 12)}"
+
     def code(self, kind: str, text: str, length: int = 20) -> str:
         return text and hmac.digest(self._key, f"{kind} {text}".encode(), "sha256").hex()[:length]
 
@@ -40,7 +43,7 @@ class Pseudonyms:
             id=self.code("comment", comment.id),
             author=self.person(comment.author),
             time=comment.time,
-            thread=f"Thread {self.code('thread', comment.thread, 12)}",
+            thread=self.thread(comment.thread),
             parent=self.code("comment", comment.parent),
             opens=comment.opens,
             rule=comment.rule,

@@ -135,12 +135,16 @@ class Page:
             clean_text(stated.attr("content") or "") if stated else clean_text(first.text) if first else whole
         )
 
+    @property
+    def is_amp(self) -> bool:
+        root = self.dom.root
+        return root is not None and (root.attr("amp") is not None or root.attr("⚡") is not None)
+
     @cached_property
     def is_print_view(self) -> bool:
         """Whether this is a copy made for printing or for phones, which often shows less than the original."""
-        root, title = self.dom.root, self._head.select_one("title")
-        is_amp = root is not None and (root.attr("amp") is not None or root.attr("⚡") is not None)
-        return is_amp or bool(original_of(self.url) or (title and _PRINT_VIEW.search(title.text)))
+        title = self._head.select_one("title")
+        return self.is_amp or bool(original_of(self.url) or (title and _PRINT_VIEW.search(title.text)))
 
     @cached_property
     def _head(self) -> Node:

@@ -12,10 +12,10 @@ _THREAD_NUMBER = re.compile(r"(?i)(?:[?&;/-](?:t|tid|topic|showtopic|threads?|th
 
 
 def is_second_view(page: Page) -> bool:
-    if page.canonical_url == page.url and not page.dom.select_one("html[amp], html[⚡]"):
+    if page.canonical_url == page.url and not page.is_amp:
         return False
     if _MAY_BE_A_NAME.search(page.url):  # an article can be called "amp"
-        return bool(page.canonical_url) or page.dom.select_one("html[amp], html[⚡]") is not None
+        return bool(page.canonical_url) or page.is_amp
     return page.is_print_view or page.dom.select_one(_MARKUP) is not None or is_search_result(page)
 
 

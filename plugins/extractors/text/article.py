@@ -84,17 +84,23 @@ def mark_of(text: str) -> str:
     return digest(_NUMBERS.sub("0", lasting) if len(lasting) < _SHORT_LINE else lasting)[:10]
 
 
-def identified(page: Page, repeated: frozenset[str]) -> Iterator[tuple[Paragraph, str]]:
-    """Give each paragraph with its identity. One that the site repeats has the same on every page."""
-    found, seen = outside_comments(page), Counter[str]()
+def placed(page: Page, found: list[Paragraph]) -> Iterator[tuple[Paragraph, str, str]]:
+    """Give each paragraph with a name that the copies of its page share, and one for its place among its like."""
     # A thread's later pages repeat its article. Without a canonical URL, only the text can tell a copy.
     home = page.declared_thread or digest("\n".join(each.text for each in found if each.is_main) or page.dom.text)
+    seen = Counter[str]()
     for each in found:
         seen[each.text] += 1
-        if (mark := mark_of(each.text)) in repeated:
+        yield each, home, f"{seen[each.text]} {each.text}"
+
+
+def identified(page: Page, repeated: frozenset[str]) -> Iterator[tuple[Paragraph, str]]:
+    """Give each paragraph with its identity. One that the site repeats has the same on every page."""
+    for each, home, place in placed(page, outside_comments(page)):
+        if repeated and (mark := mark_of(each.text)) in repeated:
             yield each, mark
         else:
-            yield each, f"{home if len(each.text) < _TELLING_LENGTH else ''} {seen[each.text]} {each.text}"
+            yield each, f"{home if len(each.text) < _TELLING_LENGTH else ''} {place}"
 
 
 def marks_on_many(pages: Iterable[Page], marks_on: Callable[[Page], Iterable[str]], share: float = 0) -> set[str]:

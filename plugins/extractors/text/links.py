@@ -12,7 +12,7 @@ from crawl_and_count.web import FURNITURE, digest, paragraphs, text_of
 
 from ..comments.found import own_texts
 from ..comments.general.clues import is_profile_link
-from .article import ARTICLE, identified, is_label, mark_of, marks_on_many, squeezed
+from .article import ARTICLE, identified, is_label, mark_of, marks_on_many, placed, squeezed
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -90,13 +90,10 @@ def _links(page: Page, menus: bool, repeated: frozenset[str], own_hosts: frozens
 
 
 def _every_link(page: Page) -> Iterator[Link]:
-    found, seen = paragraphs(page), Counter[str]()
-    home = page.declared_thread or digest("\n".join(each.text for each in found if each.is_main) or page.dom.text)
-    for paragraph in found:
-        seen[paragraph.text] += 1
+    for paragraph, home, place in placed(page, paragraphs(page)):
         for number, link in enumerate(paragraph.links):
             if target := _target(link, page):
-                yield link, target, f"{home} {seen[paragraph.text]} {paragraph.text} {number}", _NO_COMMENT
+                yield link, target, f"{home} {place} {number}", _NO_COMMENT
 
 
 def _written_links(page: Page, repeated: frozenset[str], own_hosts: frozenset[str]) -> Iterator[Link]:
