@@ -2,6 +2,7 @@
 
 from .counting.count_job import CountJob
 from .counting.keep_pass import map_pages
+from .extraction.batch import Posted
 from .extraction.comment import Comment
 from .extraction.extractor import Extractor, Hit, Note, Passage
 from .extraction.rules import Rule
@@ -11,6 +12,7 @@ from .messages.errors import Failure, SettingError, UsageError
 from .registry.catalog import Catalog
 from .registry.components import Export, Exporter, Report, Source, Workspace
 from .registry.executors import Executor
+from .registry.fetching import Answer, Platform, Portion, Refused
 from .registry.hookspecs import hookimpl
 from .results.results import Results
 from .results.summary import Row, Section, Summary
@@ -25,6 +27,7 @@ from .web.text import clean_text
 from .web.urls import normalise_url, origin_of, page_guid, resolve_url, without_paging
 
 __all__ = [
+    "Answer",
     "Archive",
     "Catalog",
     "Comment",
@@ -40,6 +43,10 @@ __all__ = [
     "Note",
     "Page",
     "Passage",
+    "Platform",
+    "Portion",
+    "Posted",
+    "Refused",
     "Report",
     "Results",
     "Row",

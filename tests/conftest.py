@@ -1,6 +1,5 @@
 import os
 import signal
-import socket
 import subprocess
 import sys
 import tarfile
@@ -12,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support import needs
-from support.command import Command, wait_until
+from support.command import Command, free_port, is_listening, wait_until
 from support.web import FolderHandler, WebSite
 
 settings.register_profile(
@@ -83,16 +82,10 @@ def legendofrandom(make_site, corpus_site):
 @pytest.fixture(scope="session")
 def moto():
     """The URL of moto's server."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-
-        def is_up():
-            with socket.socket() as client:
-                return client.connect_ex(("127.0.0.1", port)) == 0
-
-        wait_until(is_up)
+        wait_until(lambda: is_listening(port))
         yield f"http://127.0.0.1:{port}"
         server.kill()
 

@@ -2,19 +2,30 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import typer
 
 
-def option(help: str, metavar: str | None = None, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+def option(help: str, metavar: str | None = None, *names: str, heading: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False, rich_help_panel=heading)
+
+
+class Brought(dict[str, Any]):
+    """The values of the options that plugins of one kind bring. Those that were not given are left out."""
+
+    kind: ClassVar[str]
+
+
+class SourceOptions(Brought):
+    kind = "source"
 
 
 SiteArgument = Annotated[str, typer.Argument(metavar="SITE", help="A URL, a site's name, or a site file.")]
 Extract = Annotated[list[str] | None, option("What to count. Default: the site's, else comment-authors.", "NAME,...")]
 AcceptLosses = Annotated[bool, option("Take held pages out of the counts.", None, "--accept-losses")]
 Pseudonymous = Annotated[bool, option("Replace names with labels, for publishing.", None, "--pseudonyms")]
+CapturedUntil = Annotated[str | None, option("With --source wayback: take no later capture.", "DATE")]
 Open = Annotated[bool, option("Open the report in a browser.", None, "--open")]
 
 
@@ -35,6 +46,7 @@ class Narrow:
 class Crawling:
     """Named as in a site file."""
 
+    source: Annotated[str | None, option("Where to read the site. Default: crawler.", "crawler|api|wayback")] = None
     delay: Annotated[float | None, option("The gap between requests to a host. Default: 0.25.", "SECONDS")] = None
     concurrency: Annotated[int | None, option("Requests in flight to a host. Default: 4.", "N")] = None
     timeout: Annotated[float | None, option("The time allowed for one request. Default: 60.", "SECONDS")] = None

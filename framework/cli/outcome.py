@@ -8,6 +8,7 @@ from ..messages.wording import counted
 from ..results.people import is_many_people
 from ..results.results import Results
 from ..results.summary import Audit, Section
+from ..storage.archive import Archive
 from ..storage.coverage import Coverage, Outcome, ReasonKind
 from ..web.text import clean_text
 from .terminal import Terminal, one_line
@@ -21,12 +22,20 @@ def exit_code(coverage: Coverage) -> int:
     return PARTIAL if coverage.has_gaps else 0
 
 
-def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
+def sizes(archive: Archive) -> tuple[int, int]:
+    """Give the number of pages, and of batches of comments."""
+    return len(archive.pages), len(archive.entries) - len(archive.pages)
+
+
+def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int, batches: int) -> None:
     held = sum(reason.count for reason in coverage.of_kind(ReasonKind.HELD))
     totals = {"held": held} | {outcome.value: coverage.total(outcome) for outcome in Outcome}
     totals[Outcome.FAILED] -= held
     others = [f"{total:,} {name}" for name, total in totals.items() if total]
-    terminal.say(f"Pages: {', '.join([f'{stored:,} stored', *others])}. Ended: {coverage.ended}.")
+    if stored or not batches:
+        terminal.say(f"Pages: {', '.join([f'{stored:,} stored', *others])}. Ended: {coverage.ended}.")
+    else:
+        terminal.say(f"Ended: {coverage.ended}.")
     failures = ((url, each.reason) for each in coverage.failures if not each.kind for url in each.examples)
     for url, cause in islice(failures, _SHOWN_FAILURES):
         terminal.say(f"Failed: {one_line(url, 200)}: {one_line(cause, 500)}")
@@ -39,6 +48,8 @@ def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
             terminal.say(f"{label}: {pages}, such as {example}: {one_line(reason.reason, 500)}.")
     if held:
         terminal.say("If the site is at fault, run this again later. If it has changed for good, add --accept-losses.")
+    if coverage.lower_bound:
+        terminal.say("The counts are a lower bound, since an archive holds only what it happened to capture.")
     if coverage.is_partial:
         terminal.say("The result is partial. The report and counts/summary.json say what is missing.")
 
@@ -46,7 +57,7 @@ def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int) -> None:
 def tell_counts(terminal: Terminal, results: Results) -> None:
     summary = results.summary
     if summary.crawled:
-        tell_coverage(terminal, summary, summary.stored)
+        tell_coverage(terminal, summary, summary.stored, summary.batches)
     if summary.narrowed:
         terminal.show(one_line(summary.narrowed, 500))
     if summary.audit.shortfall:

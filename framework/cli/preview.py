@@ -25,6 +25,8 @@ _SHOWN_ROWS = 50
 
 
 def fetch(site: Site, context: Context) -> list[Page]:
+    if not context.catalog.sources[site.source].gives_pages:
+        site = with_changes(site, source="crawler")
     with tempfile.TemporaryDirectory() as scratch:
         pipeline = Pipeline(site, site.name, context, Path(scratch))
         with pipeline.out.locked():
@@ -46,7 +48,7 @@ def page_at(target: str, pipeline: Pipeline) -> Page:
 
 
 def sample(pipeline: Pipeline) -> list[Page]:
-    entries = sorted(pipeline.archive.entries.values(), key=lambda entry: entry.guid)[:_SAMPLE]
+    entries = sorted(pipeline.archive.pages, key=lambda entry: entry.guid)[:_SAMPLE]
     if entries:
         return list(read_pages(pipeline.archive.store, entries))
     return fetch(with_changes(pipeline.site, max_pages=_SAMPLE), pipeline.context)

@@ -2,23 +2,28 @@
 
 import os
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from ..messages.errors import SettingError, UsageError
 from ..registry.catalog import Catalog
 from ..registry.executors import ClusterOptions, Context
 from ..registry.lookup import find_site
+from ..registry.options import checked_options, option_fields
 from ..running.pipeline import Pipeline
 from ..settings.checks import with_changes
 from ..settings.site import Site
-from .options import Crawling, Extract, Narrow, Nodes, Places, Running
+from .options import Crawling, Extract, Narrow, Nodes, Places, Running, SourceOptions
 from .terminal import Terminal
 
 _LISTS = ("seeds", "hosts", "filters", "headers")  # their options are singular, and add to the site file's
 
 
+installed_catalog = cache(Catalog.installed)
+
+
 def make_context(terminal: Terminal, running: Running | None = None, nodes: Nodes | None = None) -> Context:
-    catalog = Catalog.installed()
+    catalog = installed_catalog()
     for problem in catalog.problems:
         terminal.say(f"Warning: {problem}")
     options = asdict(running or Running()) | asdict(nodes or Nodes())
@@ -37,6 +42,16 @@ def check_executor(name: str, context: Context) -> None:
             raise UsageError(f"{flag(option)} does not apply to --executor {name}. Leave one of them out.")
 
 
+def _checked_for(owner: Any, kind: str, given: dict[str, Any]) -> dict[str, Any]:
+    types = option_fields(owner)
+    for name in (name for name in given if name not in types):
+        raise UsageError(f"{flag(name)} does not apply to --{kind} {owner.name}. Leave one of them out.")
+    try:
+        return checked_options(given, types, "")
+    except SettingError as error:
+        raise UsageError(f"{flag(error.key.lstrip('.'))}: {error.problem}") from None
+
+
 def flag(name: str) -> str:
     return f"--{name.removesuffix('s') if name in _LISTS else name.replace('_', '-')}"
 
@@ -48,9 +63,13 @@ def make_pipeline(
     crawling: Crawling | None = None,
     extract: Extract = None,
     narrow: Narrow | None = None,
+    of_source: SourceOptions | None = None,
 ) -> Pipeline:
     plain, reference = find_site(reference, context.catalog)
     site = with_options(plain, crawling or Crawling(), extract, narrow)
+    source = context.catalog.sources[site.source] if of_source else None
+    if source and of_source:
+        site = with_changes(site, sources=site.sources_with(source.name, _checked_for(source, "source", of_source)))
     if isinstance(context.console, Terminal):
         context.console.setting_names = _setting_names(plain, site, reference)
     return Pipeline(site, reference, context, places.out, places.store)

@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 from ..messages.errors import UsageError
-from .options import AcceptLosses, Crawling, Extract, Narrow, Nodes, Open, Places, Pseudonymous, Running, SiteArgument
+from .options import (
+    AcceptLosses,
+    CapturedUntil,
+    Crawling,
+    Extract,
+    Narrow,
+    Nodes,
+    Open,
+    Places,
+    Pseudonymous,
+    Running,
+    SiteArgument,
+    SourceOptions,
+)
 from .terminal import Terminal
 
 
@@ -15,6 +28,7 @@ def run(
     site: SiteArgument,
     places: Places,
     crawling: Crawling,
+    of_source: SourceOptions,
     narrow: Narrow,
     running: Running,
     nodes: Nodes,
@@ -30,7 +44,7 @@ def run(
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(
-        site, setup.make_context(terminal, running, nodes), places, crawling, extract, narrow
+        site, setup.make_context(terminal, running, nodes), places, crawling, extract, narrow, of_source
     )
     setup.check_executor(running.executor, pipeline.context)
     if running.dry_run:
@@ -44,15 +58,23 @@ def run(
 
 
 def crawl(
-    terminal: Terminal, site: SiteArgument, places: Places, crawling: Crawling, accept_losses: AcceptLosses = False
+    terminal: Terminal,
+    site: SiteArgument,
+    places: Places,
+    crawling: Crawling,
+    of_source: SourceOptions,
+    until: CapturedUntil = None,
+    accept_losses: AcceptLosses = False,
 ) -> int:
     """Fetch a site's pages into the store."""
     from . import outcome, setup
 
-    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling)
+    pipeline = setup.make_pipeline(
+        site, setup.make_context(terminal), places, crawling, narrow=Narrow(until=until), of_source=of_source
+    )
     with pipeline.out.locked():
         pipeline.crawl(accept_losses)
-    outcome.tell_coverage(terminal, pipeline.archive.coverage, len(pipeline.archive.entries))
+    outcome.tell_coverage(terminal, pipeline.archive.coverage, *outcome.sizes(pipeline.archive))
     return outcome.exit_code(pipeline.archive.coverage)
 
 
@@ -106,16 +128,16 @@ def report(
 def import_pages(
     terminal: Terminal,
     site: SiteArgument,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, HTML files or WARC files.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, pages, archives or exports.")],
     places: Places,
 ) -> int:
-    """Put mirror folders, HTML files or WARC files into the store."""
+    """Put saved pages, web archives or a platform's export into the store."""
     from . import outcome, setup
 
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
     with pipeline.out.locked():
         pipeline.collect("import", paths)
-    outcome.tell_coverage(terminal, pipeline.archive.coverage, len(pipeline.archive.entries))
+    outcome.tell_coverage(terminal, pipeline.archive.coverage, *outcome.sizes(pipeline.archive))
     terminal.say("Next, run `count` and `report` with the same SITE and options.")
     return outcome.PARTIAL if pipeline.archive.coverage.failures else 0  # a crawl under way is no fault of this
 
@@ -134,7 +156,7 @@ def why(
     source = pipeline.context.catalog.sources[pipeline.site.source]
     if not source.explain:
         raise UsageError(f"The source '{source.name}' keeps no account of what it fetched.")
-    terminal.show(source.explain(pipeline.workspace(), url))
+    terminal.show(source.explain(pipeline.workspace(source.name), url))
 
 
 def bundle(terminal: Terminal, site: SiteArgument, places: Places, nodes: Nodes, extract: Extract = None) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import typer
 
 from ..messages.errors import Failure, SettingError
+from .options import Brought
 from .terminal import Terminal
 
 _INTERRUPTED = 130
@@ -21,16 +22,31 @@ def command(function: Callable[..., int | None]) -> Callable[..., None]:
         name: parameter.annotation for name, parameter in own.items() if dataclasses.is_dataclass(parameter.annotation)
     }
 
-    def run(**values: Any) -> None:
-        for name, group in groups.items():
-            values[name] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
-        raise typer.Exit(_exit_code(function, values))
-
+    brought: dict[str, Any] = {
+        name: parameter.annotation
+        for name, parameter in own.items()
+        if parameter.annotation in Brought.__subclasses__()
+    }
     parameters = [
         parameter.replace(kind=parameter.KEYWORD_ONLY)
         for name, outer in own.items()
+        if name not in brought
         for parameter in (inspect.signature(groups[name]).parameters.values() if name in groups else [outer])
     ]
+    names: dict[str, list[str]] = {}
+    for name, group in brought.items():
+        from .plugin_options import parameters_of
+
+        added = parameters_of(group.kind, [*own, *(parameter.name for parameter in parameters)])
+        parameters, names[name] = parameters + added, [parameter.name for parameter in added]
+
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
+        for name, group in brought.items():
+            values[name] = group({key: value for key in names[name] if (value := values.pop(key)) not in (None, [])})
+        raise typer.Exit(_exit_code(function, values))
+
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     run.__doc__ = function.__doc__

@@ -4,6 +4,7 @@ A site's id is not enough by itself. Two blogs on one host each have a comment 1
 that differ are kept as versions under one key, and are compared when they are read.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from datetime import date
@@ -12,6 +13,7 @@ from zlib import crc32
 
 import msgspec
 
+from ..extraction.batch import Batch
 from ..extraction.comment import CONTENT_ID, Comment, lasting_words
 from ..extraction.extractor import COMMENT_FINDER
 from ..web.page import Page
@@ -26,11 +28,28 @@ _LONG_NUMBER = 4  # digits, from which a number is no mere place in a thread
 _MOST_COMPARED = 6
 _LEAD_TEXTS = 6
 _DESCENDING = str.maketrans("0123456789", "9876543210")
+_SIGNS = re.compile(r"[\W_]+")
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(CommentRecord).decode
 
 
 def comment_lines(comments: list[Comment], page: Page) -> Iterator[bytes]:
+    if isinstance(page, Batch):
+        return _lines_of_batch(comments, page)
+    return _lines_of_page(comments, page)
+
+
+def _lines_of_batch(comments: list[Comment], batch: Batch) -> Iterator[bytes]:
+    """The platform's own copy outranks every page's, so that a name has one spelling."""
+    rank = f"-{batch.imported:d}{batch.fetched.translate(_DESCENDING)}"
+    for comment in comments:
+        # Among comments of one moment, this place puts id 9 before id 10.
+        record = CommentRecord(comment, len(comment.id), True, is_posted=True)
+        version = f"{crc32(comment.thread.encode()):x}"
+        yield record_line(COMMENT_FINDER, Kind.COMMENT, comment.id, rank, _encode(record), version)
+
+
+def _lines_of_page(comments: list[Comment], page: Page) -> Iterator[bytes]:
     is_declared, rank = bool(page.declared_thread), _rank(page)
     context = crc32(f"{page.title} {page.declared_thread or page.host}".encode())
     repeats, turns, lead = Counter[tuple[str, str]](), Counter[str](), None
@@ -104,6 +123,8 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
         return True
     if _days_apart(one.time, other.time) > 1:  # time zones account for one
         return False
+    if (first.is_posted or second.is_posted) and _agree_in_letters(one, other):
+        return True
     shorter, longer = sorted((lasting_words(one.text), lasting_words(other.text)), key=len)
     is_excerpt = len(shorter) >= _TELLING_LENGTH and longer.startswith(shorter[:-4])
     has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
@@ -123,6 +144,16 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
         return False
     is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
     return shorter == longer or is_site_wide or (one.author == other.author and has_same_minute and has_same_title)
+
+
+def _agree_in_letters(one: Comment, other: Comment) -> bool:
+    """A platform's own copy may have an older URL, straight quotes, and smileys that a page shows as pictures."""
+    agreeing = (
+        _SIGNS.sub("", one[name].casefold())[:200] == _SIGNS.sub("", other[name].casefold())[:200]
+        for name in ("author", "title", "text")
+        if one[name]
+    )
+    return sum(agreeing) >= 2
 
 
 def _are_in_two_blogs(*paths: str) -> bool:

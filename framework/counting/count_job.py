@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 from msgspec import Struct, field
 
@@ -57,7 +58,8 @@ class CountJob(Struct):
         """Fail if an extractor fails on every one of the first few pages."""
         guard, problem = Guard(), ""
         for extractor in (each for each in self.extractors if each.reads == "pages"):
-            for page in self.pages(self.entries[:_SAMPLE]):
+            takeable = (entry for entry in self.entries if extractor.takes_batches or not entry.batch)
+            for page in self.pages(islice(takeable, _SAMPLE)):
                 try:
                     guard.run(partial(find, extractor), page, len(page.body))
                     break

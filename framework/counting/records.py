@@ -33,6 +33,7 @@ class CommentRecord(Struct, array_like=True, gc=False):
     repeat: int = 0  # how many on its page have had its author, time and words
     turn: int = 0  # how many have had its author and time
     lead: tuple[int, ...] = ()  # checksums of the longest texts above the page's comments
+    is_posted: bool = False  # whether it is the platform's own copy, from an API or an export
 
 
 def link_to(url: str, anchor: str | None) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..web.languages import any_word
 from ..web.page import Page
 from ..web.text import clean_text, digest
+from ..web.urls import without_paging
 from .fields import Fields
 
 CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
@@ -50,3 +51,8 @@ def complete_comments(comments: Sequence[Comment], page: Page) -> None:
             said = f"{clean_text(comment.author).casefold()} {comment.time} {lasting_words(comment.text)}"
             repeats[said] += 1
             comment.id = CONTENT_ID + digest(f"{thread} {repeats[said]} {said}")
+
+
+def id_in_thread(thread: str, number: int | str) -> str:
+    """Give the id of a post on a forum that numbers each thread's posts from 1."""
+    return f"post-{digest(without_paging(thread).partition('/')[2])[:12]}-{number}"

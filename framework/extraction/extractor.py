@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..web.page import Page
+from .batch import Batch
 from .comment import Comment
 
 COMMENT_FINDER = "comment-authors"  # the extractor of this name finds a site's comments
@@ -83,6 +85,8 @@ class Extractor(Struct, frozen=True):
     `survey` learns the site before it is counted. It takes a sample of the pages, the URLs of all, and the site's
     options, and gives the options to count with. Those must be plain data, since they travel to every executor.
 
+    `takes_batches` lets its functions be given a `Batch` of comments from an API or an export, in place of a page.
+
     `trusted` spares each hit the check of its fields. It is for code that a type checker holds to `Hit`'s types.
     """
 
@@ -99,3 +103,7 @@ class Extractor(Struct, frozen=True):
     keys_repeat: bool = False
     options: type[Struct] | None = None
     survey: Callable[..., Mapping[str, object]] | None = None
+    takes_batches: bool = False
+
+    def takes(self, page: Page) -> bool:
+        return self.takes_batches or not isinstance(page, Batch)

@@ -31,6 +31,8 @@ class Findings(Struct):
 
 
 def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Findings:
+    if isinstance(given, Page) and not extractor.takes(given):
+        return Findings()
     found: Any = extractor.extract(given) or ()
     if isinstance(found, Hit | Passage | Comment | Note):
         raise Failure("it returned a single hit or note. Use yield, or return a list")

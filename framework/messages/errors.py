@@ -38,7 +38,7 @@ def suggest(name: str, choices: Iterable[str]) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """One line about an exception in a plugin's code, with the place that raised it."""
+    """Give one line about an exception in a plugin's code, with the place that raised it."""
     text = str(error) if isinstance(error, Failure) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
     if isinstance(error, Failure | SyntaxError) or not frames:

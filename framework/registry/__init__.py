@@ -1,5 +1,6 @@
 """What plugins register, the hooks that they use, and finding a site among them."""
 
 from .executors import ClusterOptions, Context, JobControl, JobStatus
+from .fetching import Client, Misdirected, find_platform
 
-__all__ = ["ClusterOptions", "Context", "JobControl", "JobStatus"]
+__all__ = ["Client", "ClusterOptions", "Context", "JobControl", "JobStatus", "Misdirected", "find_platform"]

@@ -17,7 +17,8 @@ from ..messages.errors import UsageError, describe, suggest
 from ..settings.site import Site
 from ..storage.store import Store, StoreKind
 from . import hookspecs
-from .components import Exporter, Report, Source
+from .components import Exporter, Report, Source, Work, Workspace
+from .fetching import Platform
 from .offers import Provider, Registry
 
 _HOOKS = [name for name, spec in vars(hookspecs).items() if hasattr(spec, f"{hookspecs.PROJECT}_spec")]
@@ -29,6 +30,7 @@ class Catalog:
     def __init__(self) -> None:
         self.sites = Registry[Site]("site", needs="seeds")
         self.sources = Registry[Source]("source", needs="collect")
+        self.platforms = Registry[Platform]("platform", needs="read")
         self.stores = Registry[StoreKind]("store", needs="open")
         self.extractors = Registry[Extractor]("extractor", needs="extract")
         self.executors = Registry[Any]("executor", needs="stream")  # they take this catalog, so their type comes later
@@ -57,7 +59,7 @@ class Catalog:
 
     @property
     def registries(self) -> tuple[Registry[Any], ...]:
-        return self.sites, self.sources, self.stores, self.extractors, self.executors, self.reports, self.exporters
+        return tuple(each for each in vars(self).values() if isinstance(each, Registry))
 
     def load(self, provider: Provider, importer: Callable[[], object] | None = None) -> None:
         """Import a plugin and take all that it registers, or nothing if any of it is wrong."""
@@ -91,6 +93,9 @@ class Catalog:
 
     def prepare_crawl(self, site: Site) -> AbstractContextManager[Site]:
         return self._manager.hook.prepare_crawl(site=site) or nullcontext(site)
+
+    def run_client(self, workspace: Workspace, work: Work) -> None:
+        self._manager.hook.run_client(workspace=workspace, work=work)
 
     def store_offer(self, location: str) -> tuple[StoreKind, Provider]:
         scheme, separator, _ = location.partition("://")

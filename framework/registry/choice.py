@@ -15,6 +15,7 @@ from ..messages.errors import Failure, SettingError, describe, suggest
 from ..settings.site import Site
 from ..web.page import Page
 from .catalog import Catalog
+from .options import checked_options, option_fields
 
 
 def choose_extractors(site: Site, catalog: Catalog) -> tuple[list[Extractor], Extractor]:
@@ -39,13 +40,14 @@ def surveyed(
 ) -> Site:
     """Give the site with what its extractors learn from a sample. `read` gives the pages at these places in `urls`."""
     extractors, finder = choose_extractors(site, catalog)
-    surveys = {each.name: each.survey for each in (*extractors, finder) if each.survey}
+    surveys = {each.name: (each, each.survey) for each in (*extractors, finder) if each.survey}
     pages = list(read(sample_of(urls, also))) if surveys else []
     learnt = {}
-    for name, survey in surveys.items():
+    for name, (extractor, survey) in surveys.items():
         try:
             learnt[name] = msgspec.json.decode(
-                msgspec.json.encode(survey(pages, urls), order="deterministic"), type=dict
+                msgspec.json.encode(survey(list(filter(extractor.takes, pages)), urls), order="deterministic"),
+                type=dict,
             )
         except Failure:
             raise
@@ -83,8 +85,8 @@ def _extractor(name: str, site: Site, catalog: Catalog, where: str) -> Extractor
     stages = {"extract": extractor.extract, **({"split": extractor.split} if extractor.split else {})}
     types = {stage: _option_types(function) for stage, function in stages.items()}
     if extractor.options:
-        types["extract"] = {each.name: each.type for each in msgspec.structs.fields(extractor.options)}
-    checked = _checked_options(options, types["extract"] | types.get("split", {}), f"options.{extractor.name}")
+        types["extract"] = option_fields(extractor)
+    checked = checked_options(options, types["extract"] | types.get("split", {}), f"options.{extractor.name}")
     bound: dict[str, Any] = {
         stage: partial(function, **{key: value for key, value in checked.items() if key in types[stage]})
         for stage, function in stages.items()
@@ -100,17 +102,3 @@ def _option_types(function: Callable[..., object]) -> dict[str, Any]:
         for parameter in inspect.signature(function, eval_str=True).parameters.values()
         if parameter.kind is parameter.KEYWORD_ONLY
     }
-
-
-def _checked_options(options: dict[str, Any], types: dict[str, Any], where: str) -> dict[str, Any]:
-    checked = {}
-    for typed, value in options.items():
-        key = typed.lower().replace("-", "_")
-        if key not in types:
-            raise SettingError(where, f"unknown key '{typed}'. {suggest(key, types) or 'It takes none.'}")
-        try:
-            checked[key] = msgspec.convert(value, types[key], strict=False)
-        except msgspec.ValidationError as error:
-            choices = [choice for choice in getattr(types[key], "__args__", ()) if isinstance(choice, str)]
-            raise SettingError(f"{where}.{typed}", f"{error}. {suggest(str(value), choices)}") from None
-    return checked

@@ -1,6 +1,6 @@
 """What sources, reports and exporters are."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +12,9 @@ from ..results.results import Results
 from ..settings.site import Site
 from ..storage.archive import Archive
 from ..web.page import Page
+from .fetching import Client, Platform
+
+Work = Callable[[Client], Coroutine[Any, Any, None]]
 
 
 class Workspace(Struct, frozen=True):
@@ -22,15 +25,28 @@ class Workspace(Struct, frozen=True):
     state: Path  # a private folder that lasts from run to run
     console: Console
     paths: list[Path] = field(default_factory=list)  # those given to `import`
+    options: Any = None  # an instance of the source's own struct
+    platforms: list[Platform] = field(default_factory=list)
+    runner: Callable[["Workspace", Work], object] | None = None
+
+    def fetch(self, work: Work) -> None:
+        """Run an async function that makes requests through the `Client` that it is given."""
+        assert self.runner
+        self.runner(self, work)
 
 
 class Source(Struct, frozen=True):
-    """A source's `collect` adds pages to the archive, and updates its coverage. `explain` serves `why`."""
+    """A source's `collect` adds pages to the archive, and updates its coverage. `explain` serves `why`.
+
+    `options` is a msgspec struct. Its fields become command-line options, and keys of a site file's `[sources.NAME]`.
+    """
 
     name: str
     collect: Callable[[Workspace], None]
     description: str = ""
     explain: Callable[[Workspace, str], str] | None = None
+    options: type[Struct] | None = None
+    gives_pages: bool = True
 
 
 class Report(Struct, frozen=True):

@@ -8,7 +8,8 @@ import pluggy
 from ..extraction.extractor import Extractor
 from ..settings.site import Site
 from ..storage.store import StoreKind
-from .components import Exporter, Report, Source
+from .components import Exporter, Report, Source, Work, Workspace
+from .fetching import Platform
 
 PROJECT = "crawl_and_count"
 
@@ -24,6 +25,11 @@ def register_sites() -> Iterable[Site] | None:
 @hookspec
 def register_sources() -> Iterable[Source] | None:
     """Give ways to get a site's pages into the store."""
+
+
+@hookspec
+def register_platforms() -> Iterable[Platform] | None:
+    """Give readers of platforms' APIs, for `--source api`."""
 
 
 @hookspec
@@ -54,3 +60,8 @@ def register_exporters() -> Iterable[Exporter] | None:
 @hookspec(firstresult=True)
 def prepare_crawl(site: Site) -> AbstractContextManager[Site] | None:
     """Give a context to hold open around the crawl of `site`. It gives the settings to crawl with."""
+
+
+@hookspec(firstresult=True)
+def run_client(workspace: Workspace, work: Work) -> bool | None:
+    """Run `work` with a `Client`, and give True. The crawler does, so that every source has its politeness."""

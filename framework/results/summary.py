@@ -148,6 +148,7 @@ class Summary(Coverage, kw_only=True):
     pseudonymous: bool = False  # true only in what a report with --pseudonyms is given
     stored: int = 0
     imported: int = 0  # of the stored pages
+    batches: int = 0  # of comments from an API or an export
     failed: int = 0
     forbidden: int = 0
     dead: int = 0

@@ -41,7 +41,7 @@ def export(pipeline: Pipeline, file: Path, counts: str | None, pseudonyms: bool)
     contents = _Contents(pipeline, Pseudonyms(pipeline.out.path) if pseudonyms else None)
     if exporter.holds == "pages":
         _write(exporter, contents.of_comments(), file)
-        return [f"Wrote {counted(len(pipeline.archive.entries), 'pages')} to {file}."]
+        return [f"Wrote {counted(len(pipeline.archive.pages), 'pages')} to {file}."]
     results = contents.results = pipeline.up_to_date()
     if not counts:
         _write(exporter, contents.of_comments(), file)
@@ -143,6 +143,6 @@ class _Contents:
 
     def _pages(self) -> Iterator[Page]:
         archive = self._pipeline.archive
-        if not archive.entries:
+        if not archive.pages:
             raise Failure(f"{archive.store.location} holds no pages. Give the same --out and --store as the crawl.")
-        return read_pages(archive.store, archive.entries.values())
+        return read_pages(archive.store, archive.pages)

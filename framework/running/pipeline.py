@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from ..counting.count_job import CountJob, CountRequest, comments_on
 from ..counting.sampling import SAMPLED_PAGES
 from ..counting.tally import write_counts
-from ..extraction.extractor import COMMENT_FINDER
+from ..extraction.extractor import COMMENT_FINDER, Extractor
 from ..messages.errors import Failure, SettingError
 from ..messages.wording import counted
 from ..registry.choice import choose_extractors, is_known, surveyed
 from ..registry.components import Workspace
 from ..registry.executors import Context, JobControl
+from ..registry.options import options_of
 from ..results.results import COMMENTS, Results
 from ..results.summary import Audit, Changes, Section, Summary
 from ..settings.key_rules import KeyRules
@@ -58,11 +59,23 @@ class Pipeline:
         archive.find_comments = partial(comments_on, self.finder)
         return archive
 
-    def workspace(self, paths: Iterable[Path] = ()) -> Workspace:
-        return Workspace(self.site, self.archive, self.out.state, self.context.console, list(paths))
+    def workspace(self, source: str, paths: Iterable[Path] = ()) -> Workspace:
+        catalog = self.context.catalog
+        given = {catalog.sources[name].name: options for name, options in self.site.sources.items()}
+        owner = catalog.sources[source]
+        return Workspace(
+            self.site,
+            self.archive,
+            self.out.state,
+            self.context.console,
+            list(paths),
+            options_of(owner, given.get(owner.name, {}), f"sources.{owner.name}"),
+            [platform for platform, _ in catalog.platforms],
+            catalog.run_client,
+        )
 
     def collect(self, source: str, paths: Iterable[Path] = ()) -> None:
-        collect, workspace = self.context.catalog.sources[source].collect, self.workspace(paths)
+        collect, workspace = self.context.catalog.sources[source].collect, self.workspace(source, paths)
         self.out.remember(_PAGES_VERSION, "changing")
         try:
             with self.archive.writing():
@@ -107,14 +120,29 @@ class Pipeline:
                 f"{self._store.location} holds no pages. Run `crawl-and-count crawl SITE` or "
                 "`crawl-and-count import SITE PATH` first, with the same --out and --store."
             )
-        site = self.surveyed(replace(self.site, extract=names) if names else self.site, to_survey)
+        site = replace(self.site, extract=names) if names else self.site
+        self._check_has_pages(choose_extractors(site, self.context.catalog)[0])
+        site = self.surveyed(site, to_survey)
         extractors, finder = choose_extractors(site, self.context.catalog)
         request = self._request([extractor.name for extractor in extractors])
         return CountJob(site, extractors, finder, self._store, entries, request, self.archive.cache)
 
+    def _check_has_pages(self, extractors: list[Extractor]) -> None:
+        pages = len(self.archive.pages)
+        names = ", ".join(each.name for each in extractors if each.reads == "pages" and not each.takes_batches)
+        if names and not pages:
+            raise Failure(
+                f"{names} reads pages, and {self._store.location} holds only comments, from an API or an export. "
+                "Crawl into the same store with --source crawler, or count what reads comments, such as comment-words."
+            )
+        if names and pages < len(self.archive.entries):
+            self.context.console.say(
+                f"{names} reads the {counted(pages, 'stored pages')}, and not the comments from an API or an export."
+            )
+
     def surveyed(self, site: Site, also: Collection[str] = ()) -> Site:
         """Give the site with what is learnt from its stored pages."""
-        entries = list(self.archive.entries.values())
+        entries = self.archive.pages or list(self.archive.entries.values())
 
         def read(places: list[int]) -> Iterable[Page]:
             return read_pages(self._store, [entries[place] for place in places], self.archive.cache)
@@ -202,14 +230,16 @@ class Pipeline:
     def _summary(self, request: CountRequest, sections: list[Section], changes: Changes | None) -> Summary:
         aliases = [name for one, others in self.site.aliases.items() for name in (one, *others)]
         gone = changes.gone_people if changes else []
+        batches = len(self.archive.entries) - len(self.archive.pages)
         summary = Summary(
             **msgspec.structs.asdict(request.coverage),
             site=self.site.name,
             title=self.site.title or self.site.name,
             url=without_tokens(self.site.seeds[0]) if self.site.seeds else "",
             counted=Coverage.now(),
-            stored=request.pages,
-            imported=sum(entry.imported for entry in self.archive.entries.values()),
+            stored=request.pages - batches,
+            batches=batches,
+            imported=sum(entry.imported for entry in self.archive.pages),
             narrowing=request.narrowing,
             changes=changes,
             other_names=sorted({*self._earlier.other_names, *aliases, *self.site.ignore, *gone}),

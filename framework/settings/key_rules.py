@@ -9,6 +9,8 @@ from ..web.text import clean_text, valid_text
 from .site import Site
 
 _REMEMBERED_KEYS = 50_000
+# Some themes curl the quotes and join the dashes of a name.
+_AS_TYPED = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "--", "…": "..."})
 
 
 class KeyRules:
@@ -28,7 +30,11 @@ class KeyRules:
 
     def fold(self, key: str) -> str:
         """What all the spellings of one row have in common."""
-        return unicodedata.normalize("NFC", key.casefold()) if self._merge_case else key
+        if not self._merge_case:
+            return key
+        if key.isascii():
+            return key.lower()
+        return unicodedata.normalize("NFC", (key.translate(_AS_TYPED) if self.are_names else key).casefold())
 
     def _tidy(self, key: str) -> str | None:
         """The key to count, or None to leave the hit out."""

@@ -22,6 +22,7 @@ class Site(Struct, frozen=True, kw_only=True):
     description: str = ""
 
     source: str = "crawler"
+    sources: dict[str, dict[str, Any]] = field(default_factory=dict)
     seeds: list[str] = field(default_factory=list)
     hosts: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
@@ -57,6 +58,10 @@ class Site(Struct, frozen=True, kw_only=True):
     @property
     def narrowing(self) -> Narrowing:
         return Narrowing(self.since, self.until, self.author)
+
+    def sources_with(self, source: str, options: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        """Give `sources`, with these options of one source laid over its own."""
+        return self.sources | {source: self.sources.get(source, {}) | options}
 
     def for_counting(self) -> "Site":
         """The settings that a mapper needs. No secret is among them."""

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 
 from msgspec.structs import replace
 
+from ..extraction.batch import Batch, Posted
 from ..extraction.comment import Comment
 from ..settings.secrets import Secrets
 from ..settings.site import Site
@@ -34,12 +35,12 @@ class Archive(PageIndex):
         self.accepts_losses = False
         self._uploader: Uploader | None = None
         self._pending = deque[Future[None]]()
-        self._removed: set[str] = set()
+        self._removed: dict[str, str] = {}  # the files, by GUID
 
     @cached_property
     def files(self) -> set[str]:
-        """The names of the files in `pages/`."""
-        return {name for name, _ in self.store.list("pages/")}
+        """The names of the files in `pages/` and `comments/`."""
+        return {name for folder in ("pages/", "comments/") for name, _ in self.store.list(folder)}
 
     @property
     def writes_at_once(self) -> int:
@@ -124,6 +125,26 @@ class Archive(PageIndex):
         self.files.add(entry.file)
         return entry, upload
 
+    def add_comments(self, origin: str, platform: str, posted: Sequence[Posted], imported: bool = False) -> Entry:
+        """Store comments that are on no page, as one batch. `origin` is the URL or file that they came from."""
+        body = self.secrets.hide(Batch.body_of([replace(each, rule=each.rule or platform) for each in posted]))
+        digest = Entry.digest_of(body)
+        guid = page_guid(f"comments:{imported:d}{digest}")
+        entry = Entry(guid, self.secrets.hide_text(origin), Coverage.now(), digest, imported=imported, batch=platform)
+        known = self.stored(guid)
+        if not (known and self.is_intact(known)):
+            self._write(entry, body, None)
+        elif imported:
+            return known
+        self.entries[guid] = entry
+        self.files.add(entry.file)
+        return entry
+
+    def posted_in(self, entry: Entry) -> list[Posted]:
+        """Give the comments of a batch, or none if it is lost or damaged."""
+        stored = self.read(entry)
+        return Batch(entry.url, stored.body).posted if stored and entry.matches(stored.body) else []
+
     def _write(self, entry: Entry, body: bytes, replaces: str | None) -> Future[None] | None:
         if not self._uploader:
             write_page(self.store, entry, body, replaces)
@@ -143,7 +164,7 @@ class Archive(PageIndex):
         if keep and (page := self.read(entry)):
             keep_in_history(self.store, entry, page.body)
         self.entries.pop(entry.guid, None)
-        self._removed.add(entry.guid)
+        self._removed[entry.guid] = entry.file
 
     def supersede(self, entry: Entry, successor: Entry, remove: bool) -> None:
         """Judge a page that now redirects to another as if that were its new capture."""
@@ -186,6 +207,7 @@ class Archive(PageIndex):
         self._await_uploads()
         super().save()
         while self._removed:
-            if (guid := self._removed.pop()) not in self.entries:
-                self.store.delete(Entry.file_of(guid))
-                self.files.discard(Entry.file_of(guid))
+            guid, file = self._removed.popitem()
+            if guid not in self.entries:
+                self.store.delete(file)
+                self.files.discard(file)

@@ -51,6 +51,8 @@ class Coverage(Struct, kw_only=True):
     complete: bool = True  # false if URLs were still waiting
     cut_short: bool = False  # true if that was not the user's wish
     reasons: list[Reason] = field(default_factory=list)
+    source: str = ""  # `api` or `wayback`, where the site was not crawled
+    lower_bound: bool = False  # true where the source cannot know what it lacks
 
     def add(self, outcome: Outcome, reason: str, url: str, kind: ReasonKind | None = None) -> None:
         for known in self.reasons:

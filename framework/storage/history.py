@@ -10,16 +10,16 @@ from .store import Conflict, NotFound, Store, read_version, write_if
 _MOST_TRIES = 20
 
 
-def history_file(guid: str, digest: str) -> str:
-    return f"history/{guid}.{digest}.html"
+def history_file(entry: Entry) -> str:
+    return f"history/{entry.guid}.{entry.digest}.{entry.file.rpartition('.')[2]}"
 
 
 def keep_in_history(store: Store, entry: Entry, body: bytes) -> None:
     """Write the body, and beside it its entry, which has its URL and charset."""
-    digest = Entry.digest_of(body)
-    name = history_file(entry.guid, digest)
+    entry = msgspec.structs.replace(entry, digest=Entry.digest_of(body))
+    name = history_file(entry)
     store.write(name, body)
-    store.write(name.removesuffix("html") + "json", msgspec.json.encode(msgspec.structs.replace(entry, digest=digest)))
+    store.write(name.rpartition(".")[0] + ".json", msgspec.json.encode(entry))
 
 
 def write_page(store: Store, entry: Entry, body: bytes, replaces: str | None) -> None:
@@ -33,7 +33,7 @@ def write_page(store: Store, entry: Entry, body: bytes, replaces: str | None) ->
                 if (digest := Entry.digest_of(present)) == entry.digest:
                     return
                 if digest != replaces:
-                    keep_in_history(store, Entry(entry.guid, entry.url, "", digest), present)
+                    keep_in_history(store, Entry(entry.guid, entry.url, "", digest, batch=entry.batch), present)
         with suppress(Conflict):
             write_if(store, entry.file, body, version)
             return

@@ -14,7 +14,7 @@ VERSION = 1
 
 
 class Entry(Struct, gc=False, omit_defaults=True):
-    """An entry is a line of the manifest, which says what one stored page is."""
+    """An entry is a line of the manifest, which says what one stored page, or one batch of comments, is."""
 
     guid: Annotated[str, Meta(pattern=r"^[0-9a-f-]{36}\Z")]
     url: str
@@ -27,14 +27,16 @@ class Entry(Struct, gc=False, omit_defaults=True):
     nofollow: bool = False  # by its header, which a 304 need not repeat
     imported: bool = False
     held: str = ""  # why this copy is counted although the site no longer serves it
+    batch: str = ""  # for a batch of comments, the platform that gave them
 
     @property
     def file(self) -> str:
-        return self.file_of(self.guid)
+        return f"comments/{self.guid}.jsonl" if self.batch else f"pages/{self.guid}.html"
 
-    @staticmethod
-    def file_of(guid: str) -> str:
-        return f"pages/{guid}.html"
+    @property
+    def is_crawled(self) -> bool:
+        """Whether a crawl keeps it up to date."""
+        return not (self.imported or self.batch)
 
     @staticmethod
     def digest_of(body: bytes) -> str:

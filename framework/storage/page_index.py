@@ -51,6 +51,11 @@ class PageIndex:
         self._saved_entries, self._saved_coverage = dict(self.entries), deepcopy(self.coverage)
 
     @property
+    def pages(self) -> list[Entry]:
+        """The entries that are not batches of comments."""
+        return [entry for entry in self.entries.values() if not entry.batch]
+
+    @property
     def version(self) -> str:
         """A digest that changes whenever a page does."""
         pages = sorted(entry.guid + entry.digest + (entry.charset or "") for entry in self.entries.values())
@@ -97,7 +102,7 @@ class PageIndex:
         if not (winner.imported or loser.imported):
             return [winner]
         moved = replace(loser, guid=page_guid(f"{loser.url}#{loser.digest if loser.imported else 'crawled'}"))
-        self.store.write(moved.file, self.store.read(history_file(loser.guid, loser.digest)))
+        self.store.write(moved.file, self.store.read(history_file(loser)))
         return [winner, moved]
 
 

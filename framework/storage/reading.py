@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from ..extraction.batch import Batch
 from ..messages.errors import Failure
 from ..web.page import Page
 from .history import history_file
@@ -18,10 +19,10 @@ _PREFETCH = 24
 def _read_page(store: Store, cache: PageCache | None, entry: Entry) -> Page:
     problem = "is in the manifest, but not in the store"
     # A run that was killed may have replaced the file before it could write the manifest.
-    for name in (entry.file, history_file(entry.guid, entry.digest)):
+    for name in (entry.file, history_file(entry)):
         with suppress(NotFound):
             if entry.matches(body := (cache and cache.get(entry.digest)) or store.read(name)):
-                return Page(entry.url, body, entry.charset, entry.fetched, entry.imported)
+                return (Batch if entry.batch else Page)(entry.url, body, entry.charset, entry.fetched, entry.imported)
             problem = "is damaged: it no longer matches its digest"
     raise Failure(
         f"{store.location}/{entry.file} ({entry.url}) {problem}. "

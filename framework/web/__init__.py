@@ -1,12 +1,13 @@
 """URLs, dates, pages and response bodies."""
 
-from .dates import DateOrder, date_order, read_times, tells_time
-from .decompression import BadBody, decompress, too_large
+from .dates import DateOrder, date_order, read_period, read_times, tells_time
+from .decompression import BadBody, decompress, too_large, zstd_module
 from .languages import any_word
 from .page import MAX_PAGE_BYTES
 from .paragraphs import FURNITURE, NOT_TEXT, Paragraph, paragraphs, text_of
 from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
-from .text import digest
+from .text import digest, text_in_markup
+from .timestamps import iso_time, time_in_zone
 from .urls import first_page_of, folder_of, is_later_page, original_of
 
 __all__ = [
@@ -24,12 +25,17 @@ __all__ = [
     "first_page_of",
     "folder_of",
     "is_later_page",
+    "iso_time",
     "looks_like_html",
     "original_of",
     "paragraphs",
     "read_content_type",
+    "read_period",
     "read_times",
     "tells_time",
+    "text_in_markup",
     "text_of",
+    "time_in_zone",
     "too_large",
+    "zstd_module",
 ]

@@ -2,7 +2,10 @@
 
 import gzip
 import io
+import sys
 import zlib
+from importlib import import_module
+from typing import Any
 
 
 class BadBody(Exception):
@@ -28,6 +31,11 @@ def decompress(body: bytes, content_encoding: str, limit: int) -> bytes:
     return body
 
 
+def zstd_module() -> Any:
+    """Give Python's module for Zstandard, or its backport."""
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+
+
 def _undo(coding: str, body: bytes, most: int) -> tuple[bytes, bool]:
     if coding in ("gzip", "x-gzip"):
         return gzip.GzipFile(fileobj=io.BytesIO(body)).read(most), True
@@ -43,6 +51,12 @@ def _undo(coding: str, body: bytes, most: int) -> tuple[bytes, bool]:
             return expander.process(body, output_buffer_limit=most), expander.is_finished()
         except brotli.error:
             return b"", False
-    if coding in ("zstd", "compress"):
+    if coding == "zstd":
+        zstd = zstd_module()
+        try:
+            return zstd.ZstdFile(io.BytesIO(body)).read(most), True
+        except zstd.ZstdError:
+            return b"", False
+    if coding == "compress":
         raise BadBody(f"compressed with {coding}, which was not asked for")
     return body, True  # as in a browser, since servers put all sorts of things in this header

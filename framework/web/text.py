@@ -1,9 +1,11 @@
 """Text as a reader sees it."""
 
 import hashlib
+import html
 import re
 import unicodedata
 
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -13,6 +15,11 @@ def clean_text(text: str) -> str:
     if not text.isprintable():
         text = _INVISIBLE.sub("", text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def text_in_markup(markup: str) -> str:
+    """Give the text of a name or a title that is written as HTML."""
+    return clean_text(html.unescape(_TAG.sub("", markup)))
 
 
 def valid_text(text: str) -> str:

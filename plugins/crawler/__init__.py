@@ -1,6 +1,10 @@
 """The crawler: Scrapy fetches, and the modules here decide what, when and how often."""
 
+from collections.abc import Callable, Coroutine
+from typing import Any
+
 from crawl_and_count import Source, Workspace, hookimpl
+from crawl_and_count.registry import Client
 
 
 def _collect(workspace: Workspace) -> None:
@@ -18,3 +22,11 @@ def _explain(workspace: Workspace, url: str) -> str:
 @hookimpl
 def register_sources() -> list[Source]:
     return [Source("crawler", _collect, "Crawls from the site's seeds, with Scrapy", _explain)]
+
+
+@hookimpl(trylast=True)
+def run_client(workspace: Workspace, work: Callable[[Client], Coroutine[Any, Any, None]]) -> bool:
+    from . import client
+
+    client.run_client(workspace, work)
+    return True

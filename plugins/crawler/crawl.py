@@ -13,6 +13,7 @@ from .http.credentials import Credentials
 from .http.fetcher import CrawlHalted, Fetcher
 from .http.robots import Robots
 from .http.transport import Download, run_with_scrapy
+from .platforms import PlatformSpotter
 from .scope.scope import Scope
 from .speedometer import Speedometer
 from .state.frontier import Frontier, open_frontier
@@ -84,7 +85,16 @@ class _Run:
         fetcher = Fetcher(self._workspace, self._credentials, download, frontier)
         robots = Robots(fetcher, scope, self._console, discovery.add_sitemap)
         visitor = Visitor(
-            scope, self._credentials, frontier, self._progress, discovery, fetcher, robots, self._archive, self._console
+            scope,
+            self._credentials,
+            frontier,
+            self._progress,
+            discovery,
+            fetcher,
+            robots,
+            self._archive,
+            self._console,
+            PlatformSpotter(self._workspace, fetcher),
         )
         try:
             async with asyncio.timeout(site.max_time or None):

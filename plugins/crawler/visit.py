@@ -14,6 +14,7 @@ from .http.credentials import Credentials
 from .http.fetcher import CrawlHalted, Fetcher, problem_of
 from .http.robots import Robots, RobotsUnreachable
 from .http.transport import Reply
+from .platforms import PlatformSpotter
 from .scope.links import says_nofollow
 from .scope.scope import OTHER_HOST, Scope
 from .scope.sitemaps import MAX_SITEMAP_BYTES
@@ -36,6 +37,7 @@ class Visitor:
     robots: Robots
     archive: Archive
     console: Console
+    spotter: PlatformSpotter
 
     async def visit(self, job: QueuedUrl) -> None:
         hops: list[tuple[str, State, str]] = []  # settled last, so that a kill repeats the whole chain
@@ -141,6 +143,8 @@ class Visitor:
 
     async def _conclude(self, job: QueuedUrl, reply: Reply, known: Entry | None, old: Page | None) -> None:
         is_html, charset = read_content_type(reply.header("Content-Type"))
+        if reply.status in (*SUCCESSES, 304) and not job.is_sitemap:
+            self.spotter.look_at(job.url, reply, old.body if old else b"")
         if reply.status == 304 and known and old:
             await self._keep(job, replace(known, fetched=Coverage.now(), depth=job.depth, held=""), old, reply)
         elif reply.is_challenge:

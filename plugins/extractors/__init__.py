@@ -27,6 +27,7 @@ def register_extractors() -> list[Extractor]:
             headings=("Author", ""),
             options=Profile,
             survey=survey_comments,
+            takes_batches=True,
         ),
         of_threads(
             "threads",
@@ -45,6 +46,7 @@ def register_extractors() -> list[Extractor]:
             "mentions",
             headings=("Named", "Writer"),
             clues=code_with_at_signs,
+            takes_batches=True,
         ),
         of_links(
             "link-texts", links.link_texts, "The words that link to each URL", keys="text", headings=("Text", "Target")
@@ -65,6 +67,7 @@ def register_extractors() -> list[Extractor]:
             "The commonest words of the comments",
             reads="comments",
             survey=words.survey_languages,
+            takes_batches=True,
         ),
         of_runs(
             "ngrams",

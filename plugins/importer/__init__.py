@@ -1,4 +1,4 @@
-"""`import`: mirror folders, HTML files and WARC files."""
+"""`import`: saved pages, mirrors, web archives, and the exports of platforms."""
 
 from crawl_and_count import Source, Workspace, hookimpl
 
@@ -11,4 +11,4 @@ def _collect(workspace: Workspace) -> None:
 
 @hookimpl
 def register_sources() -> list[Source]:
-    return [Source("import", _collect, "Takes HTTrack and wget folders, HTML files and WARC files")]
+    return [Source("import", _collect, "Takes saved pages, mirrors, web archives and exports")]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from crawl_and_count import Posted
 from crawl_and_count.storage import Outcome
 
 
@@ -12,7 +13,15 @@ class Found(NamedTuple):
     fetched: str | None = None
 
 
+class Exported(NamedTuple):
+    platform: str
+    comments: list[Posted]
+
+
 class Missed(NamedTuple):
     outcome: Outcome
     reason: str
     name: str
+
+
+Finding = Found | Exported | Missed

@@ -1,4 +1,4 @@
-"""Puts found pages into the store, without ever replacing one."""
+"""Puts found pages and comments into the store, without ever replacing one."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +8,9 @@ from crawl_and_count.messages import counted
 from crawl_and_count.settings import without_tokens
 from crawl_and_count.storage import Coverage, Outcome
 
-from .found import Found, Missed
-from .mirror import Mirror
+from .files import FileReader, Named
+from .found import Exported, Found, Missed
+from .warc import LOST_ORIGINAL
 
 _ENDED = "the pages were imported"  # stores keep this, and it tells an import's coverage from a crawl's
 
@@ -20,12 +21,21 @@ def import_paths(workspace: Workspace) -> None:
             raise UsageError(f"There is nothing to import at {path}. Check the path.")
     archive = workspace.archive
     report = Coverage(started=Coverage.now(), ended=_ENDED)
-    added = known = 0
+    added = known = comments = 0
+    before = len(archive.entries)
     unmended = {name for reason in archive.coverage.failures for name in reason.examples}
     for file, found in _read(workspace):
+        if isinstance(found, Exported):
+            archive.add_comments(file, found.platform, found.comments, imported=True)
+            comments += len(found.comments)
+            unmended.discard(file)
+            workspace.console.progress(f"Importing: {comments:,} comments")
+            continue
         name = _without_secrets(found.name if isinstance(found, Missed) else found.url)
         unmended -= {file, name}
-        if isinstance(found, Missed):
+        if isinstance(found, Missed) and found.reason == LOST_ORIGINAL and archive.stored(archive.guid_for(name)):
+            known += 1
+        elif isinstance(found, Missed):
             report.add(found.outcome, found.reason, name)
         elif not (url := _address_of(found, workspace.site)):
             report.add(Outcome.FAILED, "its URL is not valid", name)
@@ -35,24 +45,31 @@ def import_paths(workspace: Workspace) -> None:
             archive.add(url, found.body, charset=found.charset, fetched=found.fetched, imported=True)
             added += 1
         workspace.console.progress(f"Importing: {added + known:,} pages")
-    if not added and not known:
+    if not (added or known or comments):
         causes = "".join(f" {reason.examples[0]}: {reason.reason}." for reason in report.reasons[:3])
         raise Failure(
-            f"No HTML page was found.{causes} Give HTML files, WARC files, or a folder that holds them. "
-            "Unpack a zip or tar first."
+            f"No HTML page or public comment was found.{causes} Give HTML, MHTML, WARC, WACZ or ARC files, an export "
+            "of WordPress, Disqus or Blogger, or a folder, zip or tar that holds them."
         )
-    workspace.console.say(
-        f"Imported {counted(added, 'pages')}" + (f"; {known:,} were stored already." if known else ".")
-    )
+    if added or known:
+        workspace.console.say(
+            f"Imported {counted(added, 'pages')}" + (f"; {known:,} were stored already." if known else ".")
+        )
+    if comments:
+        workspace.console.say(f"Imported {counted(comments, 'public comments')}. Any that the store had count once.")
     _forget_failures(archive.coverage, but=unmended)
-    _merge_coverage(archive.coverage, report, is_news=added > 0)
+    _merge_coverage(archive.coverage, report, is_news=added > 0 or len(archive.entries) > before)
 
 
-def _read(workspace: Workspace) -> Iterator[tuple[str, Found | Missed]]:
+def _read(workspace: Workspace) -> Iterator[Named]:
     out, seeds = workspace.state.parent, workspace.site.seeds
-    our_own = [Path(workspace.archive.store.location, "pages"), out / "report", out / "bundle"]
-    for path in workspace.paths:
-        yield from Mirror(path, seeds[0] if seeds else None, left_out=our_own)
+    our_own = [
+        Path(workspace.archive.store.location, "history"),
+        Path(workspace.archive.store.location, "pages"),
+        out / "report",
+        out / "bundle",
+    ]
+    return FileReader(seeds[0] if seeds else None, left_out=our_own).read(workspace.paths)
 
 
 def _without_secrets(name: str) -> str:

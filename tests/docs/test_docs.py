@@ -43,9 +43,8 @@ def test_each_hooks_example(cli, manual):
     plugin = cli.write(
         "sites/notes.py", "\n".join(code for language, code in blocks("plugins.md", manual) if language == "python")
     )
-    assert plugin.read_text().count("@hookimpl") == next(manual.glob("framework/**/hookspecs.py")).read_text().count(
-        "@hookspec"
-    )
+    hooks = re.findall(r"@hookspec.*\ndef (\w+)", next(manual.glob("framework/**/hookspecs.py")).read_text())
+    assert [hook for hook in hooks if f"def {hook}(" not in plugin.read_text()] in ([], ["run_client"])  # the crawler's
     run_shell(dict(blocks("plugins.md", manual))["sh"], cli.folder)
     assert (cli.folder / "crawls" / "notes" / "report" / "winners.txt").read_text() == "rye: 2"
     assert len(list((cli.folder / "vault" / "notes" / "pages").iterdir())) == 2

@@ -13,9 +13,8 @@ def test_the_demo_is_crawled_counted_exactly_and_refreshed(cli):
     assert cli.summary()["extractors"][0]["duplicates"] > 1000
 
 
-def test_techcrunch_is_for_archives(cli):
-    assert "archives" in cli("list")
-    assert "import techcrunch PATH" in cli("techcrunch", code=2)
+def test_techcrunch_counts_imported_pages_without_asking_the_archive(cli, site):
     cli("import", "techcrunch", needs.shared("corpus/pages/techcrunch_2010.html"), "--out", cli.out)
-    cli("techcrunch", "--out", cli.out)
+    cli("techcrunch", "--out", cli.out, "--archive", site.url)
+    assert not site.visits
     assert sum(cli.counts().values()) == 36

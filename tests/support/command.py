@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -75,6 +76,9 @@ class Command:
     def manifest(self):
         return [json.loads(line) for line in (self.out / "manifest.jsonl").read_bytes().splitlines()[1:]]
 
+    def stored_bytes(self):
+        return b"".join(path.read_bytes() for path in self.out.rglob("*") if path.is_file())
+
     def results(self):
         return {path: path.read_bytes() for name in ("counts", "report") for path in (self.out / name).iterdir()}
 
@@ -84,3 +88,13 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0

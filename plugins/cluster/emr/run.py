@@ -157,8 +157,8 @@ def _upload(plan: Plan, context: Context) -> None:
 
 def _copy_pages(job: CountJob, store: Store, context: Context) -> None:
     """Makes a whole store there, so that the next job uploads only the pages that have changed."""
-    copy, present = Archive(store, job.site), dict(store.list("pages/"))
-    known = {entry.guid: entry.digest for entry in copy.entries.values() if entry.file in present}
+    copy = Archive(store, job.site)
+    known = {entry.guid: entry.digest for entry in copy.entries.values() if entry.file in copy.files}
     changed = [entry.file for entry in job.entries if known.get(entry.guid) != entry.digest]
     _write_all(lambda name: store.write(name, job.store.read(name)), changed, context)
     copy.entries = {entry.guid: entry for entry in job.entries}

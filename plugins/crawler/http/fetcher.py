@@ -45,6 +45,8 @@ def problem_of(reply: Reply) -> str:
 
 
 def _is_transient(reply: Reply) -> bool:
+    if reply.header("Memento-Datetime") and not reply.error:  # a web archive replays what a site once said
+        return False
     return not reply.is_challenge and (reply.is_transient or reply.status in (408, 429) or reply.status >= 500)
 
 
@@ -123,7 +125,7 @@ class Fetcher:
                     pace.succeeded(started)
                     return reply, started
                 pace.back_off(started, overloaded=reply.status in (429, 503))
-                if (wait := _retry_after(reply)) is not None:
+                if (wait := _retry_after(reply, pace.least_wait)) is not None:
                     self._frontier.round.not_before[origin_of(order.url)] = time.time() + wait
                     self._frontier.save_round()
                     self._wait_as_asked(pace, origin_of(order.url), wait)
@@ -162,8 +164,10 @@ class Fetcher:
             reply.set_new_cookie = True
 
 
-def _retry_after(reply: Reply) -> float | None:
+def _retry_after(reply: Reply, least_wait: float) -> float | None:
     value = reply.header("Retry-After").strip()
+    if not value and reply.status == 429:
+        return least_wait or None
     if value.isascii() and value.replace(".", "", 1).isdigit():
         return min(float(value), 86400)
     until, now = parsedate_tz(value), parsedate_tz(reply.header("Date"))

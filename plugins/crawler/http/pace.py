@@ -16,6 +16,7 @@ _VERY_SLOW_REPLY = 2
 class Pace:
     def __init__(self, delay: float, concurrency: int) -> None:
         self.crawl_delay = 0.0  # what robots.txt asks for
+        self.least_wait = 0.0  # after a 429 that names no time
         self._delay = delay * _JITTER_MARGIN
         self._slots = asyncio.Semaphore(concurrency)
         self._gate = asyncio.Lock()
@@ -43,6 +44,10 @@ class Pace:
             finally:
                 if holds_gate:
                     self._gate.release()
+
+    def slow_down(self, gap: float, least_wait: float = 0) -> None:
+        """Keep to a platform's own limits."""
+        self._delay, self.least_wait = max(self._delay, gap * _JITTER_MARGIN), least_wait
 
     def _ready_at(self) -> float:
         gap = max(self._delay, self._penalty, self._latency if self._is_struggling() else 0)

@@ -19,7 +19,7 @@ from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
 from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.http import Headers
 
-from crawl_and_count import Page
+from crawl_and_count import Answer, Page
 from crawl_and_count.web import BadBody, decompress, read_content_type, too_large
 
 # aiohttp's own limits are 8 kB and 128 headers, which real sites pass.
@@ -89,6 +89,10 @@ class Reply:
         """With its bytes kept as they are, whatever their encoding, as in a browser."""
         return quote(self.headers.get("Location") or b"", safe=string.punctuation)
 
+    def answer(self, url: str) -> Answer:
+        names = [name.decode("latin-1") for name in self.headers]
+        return Answer(url, self.status, {name.lower(): ", ".join(self.all_headers(name)) for name in names}, self.body)
+
     def all_headers(self, name: str) -> list[str]:
         return [value.decode(errors="replace") for value in self.headers.getlist(name)]
 
@@ -132,7 +136,7 @@ class _MirrorSpider(Spider):
             del self._transfers[request]
         reply = Reply(response.status, response.headers)
         is_success = 200 <= reply.status < 300
-        if (is_success or reply.status in _MAY_BE_CHALLENGES) and not transfer.unwanted:
+        if (is_success or reply.status in _MAY_BE_CHALLENGES or not order.html_only) and not transfer.unwanted:
             try:
                 if transfer.received > order.limit:
                     raise too_large(order.limit)

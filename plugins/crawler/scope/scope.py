@@ -118,19 +118,29 @@ class Scope:
             return OTHER_HOST
         if "?" in url and (copy := _COPY.search(url)) and copy[1] not in self._keep:
             return "a reply or share copy of another page"
-        if rule := last_match(self._filters, url):
-            if not rule.admits:
-                return f"refused by the filter {rule.text}"
-        elif not (any_folder or self._in_folder(url) or self._is_extra_host(origin_of(url))):
-            return OTHER_FOLDER
-        if (view := _SECOND_VIEW.search(url)) and not self._is_asked_for(view[0], rule.text if rule else ""):
+        if exclusion := self.exclusion(url, any_folder):
+            return exclusion
+        if (view := _SECOND_VIEW.search(url)) and not self._is_asked_for(view[0], url):
             return SECOND_VIEW
         if _ACTION.search(url):
             return "a link that logs out or changes something"
         return url_trap(url)
 
-    def _is_asked_for(self, view: str, rule: str) -> bool:
+    def exclusion(self, url: str, any_folder: bool = False) -> str | None:
+        """Why the filters or the seed's folder leave out a URL of the site."""
+        if rule := last_match(self._filters, url):
+            return None if rule.admits else f"refused by the filter {rule.text}"
+        is_inside = any_folder or url in self._seeds or self._in_folder(url) or self._is_extra_host(origin_of(url))
+        return None if is_inside else OTHER_FOLDER
+
+    def at_home(self, url: str) -> str:
+        """Give a URL that an API or an archive names as it would be on the site today."""
+        url = self.normalise(url)
+        return url if self.has_host(url) else origin_of(self.normalise(self._home)) + url[len(origin_of(url)) :]
+
+    def _is_asked_for(self, view: str, url: str) -> bool:
         """Whether the user's seed, filter or `keep_params` names this kind of view."""
+        rule = last.text if (last := last_match(self._filters, url)) else ""
         word = re.findall(r"[a-z]+", view.lower())[0]
         is_seeded = any(_SECOND_VIEW.search(seed) or f"/{word}" in seed for seed in self._seeds)
         return is_seeded or word in self._keep or any(each in rule.lower() for each in (word, "print"))

@@ -24,7 +24,7 @@ class Progress:
     def __init__(self, workspace: Workspace, frontier: Frontier) -> None:
         self._site, self._archive, self._console = workspace.site, workspace.archive, workspace.console
         self._frontier = frontier
-        crawled = (entry for entry in self._archive.entries.values() if not entry.imported)
+        crawled = (entry for entry in self._archive.entries.values() if entry.is_crawled)
         self._unsound = {entry.guid for entry in crawled if entry.file not in self._archive.files}  # lost or damaged
         self._saved_at = -float("inf")
         self._unsaved = 0
@@ -46,7 +46,7 @@ class Progress:
         self.pages, self.size, self._to_retry = 0, 0, []
         frontier.clear()
         frontier.round = SavedRound(store, settings, Coverage.now(), False, not_before=last.not_before)
-        known = [entry for entry in archive.entries.values() if not entry.imported]
+        known = [entry for entry in archive.entries.values() if entry.is_crawled]
         if known:
             self._console.say(f"Refreshing {len(known):,} stored pages.")
         if site.max_depth is not None:

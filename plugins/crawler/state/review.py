@@ -32,7 +32,7 @@ class Review:
         self.dead: list[Entry] = []
         self._moved: list[tuple[Entry, str, bool]] = []  # with where to, and whether for good
         self._shut: list[tuple[Entry, str]] = []
-        for entry in [entry for entry in archive.entries.values() if not entry.imported]:
+        for entry in [entry for entry in archive.entries.values() if entry.is_crawled]:
             if (state := frontier.state_of(entry.url)) not in (None, State.QUEUED):
                 self._revisited += 1
                 if state is State.STORED:
@@ -88,7 +88,7 @@ class Review:
         refused = list(self._frontier.details(State.FORBIDDEN))
         if not refused:
             return
-        threads = {without_paging(entry.url): entry for entry in self._archive.entries.values()}
+        threads = {without_paging(entry.url): entry for entry in self._archive.pages}
         has_comments = cache(lambda guid: self._archive.has_comments(self._archive.entries[guid]))
         for url, reason in refused:
             first = threads.get(without_paging(url)) if reason == FORBIDDEN_BY_ROBOTS else None
@@ -101,7 +101,7 @@ class Review:
             and not self._archive.stored(self._archive.guid_for(url))
         ]
         blocked = [url for url in by_site if not _FOR_MEMBERS.search(url)]
-        if not _is_large_share(len(blocked), len(self._archive.entries)):
+        if not _is_large_share(len(blocked), len(self._archive.pages)):
             blocked = []
         for urls, stored in self._refused_among_their_like(by_site):
             if any(has_comments(entry.guid) for entry in stored[:_SAMPLED_PAGES]):
@@ -120,7 +120,7 @@ class Review:
         urls, stored = defaultdict[str, list[str]](list), defaultdict[str, list[Entry]](list)
         for url in refused:
             urls[_shape(url)].append(url)
-        for entry in self._archive.entries.values() if urls else ():
+        for entry in self._archive.pages if urls else ():
             stored[_shape(entry.url)].append(entry)
         for shape, alike in urls.items():
             if _is_large_share(len(alike), len(stored[shape])):

@@ -6,11 +6,12 @@ from typing import Any
 import msgspec
 
 from crawl_and_count import Comment, Note, Page, clean_text
-from crawl_and_count.extraction import Figure, Surprise, complete_comments
+from crawl_and_count.extraction import Batch, Figure, Surprise, complete_comments
 from crawl_and_count.web import date_order
 
+from .batches import comments_in
 from .divided import with_parts
-from .embeds import embedded_service
+from .embeds import embedded_service, remedy_for
 from .figures import figures_on
 from .found import Found, is_pingback
 from .mail import read_mail
@@ -22,6 +23,8 @@ from .second_views import is_second_view
 
 
 def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | Surprise]:
+    if isinstance(page, Batch):
+        return [*comments_in(page)]
     profile = Profile(**options)
     given, page = page, within_nesting_limit(page)
     found, notes = _read(page, profile)
@@ -36,7 +39,7 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | 
         notes = [
             Note(
                 f"Comments are loaded by a script ({service}), so they are not in the pages and cannot be counted. "
-                f"Export them from {service}, or save the pages from a browser and import those."
+                f"{remedy_for(service)}."
             )
         ]
     comments = [each.comment for each in found]
@@ -63,7 +66,8 @@ def _is_surprising(page: Page, found: list[Found], profile: Profile) -> bool:
 def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) -> dict[str, Any]:
     from .survey import survey
 
-    learnt: dict[str, Any] = msgspec.to_builtins(survey(pages, urls, Profile(**options)))
+    templated = [page for page in pages if not isinstance(page, Batch)]
+    learnt: dict[str, Any] = msgspec.to_builtins(survey(templated, urls, Profile(**options)))
     return learnt
 
 

@@ -29,3 +29,9 @@ def embedded_service(page: Page) -> str | None:
     if element := page.dom.select_one(", ".join(_SERVICES.values())):
         return next(name for name, selector in _SERVICES.items() if element.matches(selector))
     return next((name for name, loader in _INLINE_LOADERS.items() if loader in page.body), None)
+
+
+def remedy_for(service: str) -> str:
+    if service == "Disqus":
+        return "Use --source api with a key of your own, or export them from Disqus and import that file"
+    return "Save the pages from a browser with every comment open, and import those"

@@ -13,6 +13,7 @@ from crawl_and_count import Page, normalise_url, without_paging
 from crawl_and_count.extraction import Figure
 from crawl_and_count.web import any_word, first_page_of
 
+from .embeds import remedy_for
 from .found import Found
 
 if TYPE_CHECKING:
@@ -106,9 +107,9 @@ def figures_on(page: Page, selectors: list[str], found: Sequence[Found], service
 
 
 def _cause(page: Page, has_comments: bool, service: str | None) -> str:
-    remedy = "Save the pages from a browser with every comment open, and import those"
+    remedy = remedy_for(service or "")
     if service:
-        return f"a script ({service}) loads them. Export them from {service}"
+        return f"a script ({service}) loads them. {remedy}"
     controls = page.dom.select("a, button, [role=button], [class*=more], input[type=button], input[type=submit]")
     links = ((page.resolve(each.attr("href") or "") or "").partition("#")[0] for each in controls if has_comments)
     if any(

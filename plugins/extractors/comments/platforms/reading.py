@@ -8,8 +8,9 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from crawl_and_count import Comment, Page, normalise_url, without_paging
-from crawl_and_count.web import DateOrder, digest, first_page_of, read_times, tells_time
+from crawl_and_count import Comment, Page, normalise_url
+from crawl_and_count.extraction import id_in_thread
+from crawl_and_count.web import DateOrder, first_page_of, read_times, tells_time
 
 from ..found import Found, date_text, elements, is_site_wide, link_to, own_texts, site_id
 from ..names import name_in
@@ -80,7 +81,7 @@ def _id(item: Item, thread: str, template: Template) -> str:
     if not item.number or (template.ids == "unsure" and not is_site_wide(item.number)):
         return ""
     if template.ids == "thread":
-        return f"post-{digest(without_paging(thread).partition('/')[2])[:12]}-{item.number}"
+        return id_in_thread(thread, item.number)
     return site_id(item.written_id, item.number)
 
 

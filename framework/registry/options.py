@@ -1,0 +1,34 @@
+"""The options that a source or an executor brings: the fields of a msgspec struct."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from ..messages.errors import SettingError, suggest
+
+
+def option_fields(owner: object) -> dict[str, Any]:
+    """Give the type of each option, by its name."""
+    kind = getattr(owner, "options", None)
+    return {each.name: each.type for each in msgspec.structs.fields(kind)} if isinstance(kind, type) else {}
+
+
+def checked_options(options: Mapping[str, Any], types: dict[str, Any], where: str) -> dict[str, Any]:
+    checked = {}
+    for typed, value in options.items():
+        key = typed.lower().replace("-", "_")
+        if key not in types:
+            raise SettingError(where, f"unknown key '{typed}'. {suggest(key, types) or 'It takes none.'}")
+        try:
+            checked[key] = msgspec.convert(value, types[key], strict=False)
+        except msgspec.ValidationError as error:
+            choices = [choice for choice in getattr(types[key], "__args__", ()) if isinstance(choice, str)]
+            raise SettingError(f"{where}.{typed}", f"{error}. {suggest(str(value), choices)}") from None
+    return checked
+
+
+def options_of(owner: Any, given: Mapping[str, Any], where: str) -> Any:
+    """Give an instance of the owner's struct, or None if it has none."""
+    checked = checked_options(given, option_fields(owner), where)
+    return owner.options(**checked) if option_fields(owner) else None

@@ -1,0 +1,74 @@
+"""The crawler's politeness, lent to the other sources."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from crawl_and_count import Answer, Refused, UsageError, Workspace, normalise_url, origin_of, resolve_url
+from crawl_and_count.registry import Client, Misdirected
+from crawl_and_count.web import MAX_PAGE_BYTES
+
+from .http.credentials import Credentials
+from .http.fetcher import CrawlHalted, Fetcher
+from .http.robots import Robots, RobotsUnreachable
+from .http.transport import Download, run_with_scrapy
+from .scope.scope import Scope
+from .state.frontier import open_frontier
+from .state.statuses import REDIRECTS
+
+_MOST_REDIRECTS = 10
+
+
+def run_client(workspace: Workspace, work: Callable[[Client], Coroutine[Any, Any, None]]) -> None:
+    site = workspace.site
+    if not site.seeds:
+        raise UsageError(f"The site '{site.name}' has no URL. Give it one with --seed URL.")
+    scope, credentials = Scope(site), Credentials(site, workspace.archive.secrets)
+    with open_frontier(workspace.state) as frontier:  # it remembers how long a server has asked us to wait
+
+        async def with_client(download: Download) -> None:
+            fetcher = Fetcher(workspace, credentials, download, frontier)
+            await work(_Client(scope, fetcher, Robots(fetcher, scope, workspace.console, lambda *_: None)))
+
+        run_with_scrapy(with_client)
+
+
+class _Client:
+    def __init__(self, scope: Scope, fetcher: Fetcher, robots: Robots) -> None:
+        self._scope, self._fetcher, self._robots = scope, fetcher, robots
+        self._allowed: set[str] = set()
+        self.normalise = scope.normalise
+
+    def allow(self, url: str) -> None:
+        self._allowed.add(origin_of(url))
+
+    def slow_down(self, url: str, gap: float, pause: float = 0) -> None:
+        self._fetcher.pace(url).slow_down(gap, pause)
+
+    def refusal(self, url: str) -> str | None:
+        return self._scope.refusal(self._scope.at_home(url))
+
+    def excludes(self, url: str) -> str | None:
+        return self._scope.exclusion(self._scope.at_home(url))
+
+    async def get(self, url: str, *, limit: int = MAX_PAGE_BYTES) -> Answer:
+        try:
+            return await self._follow(url, limit)
+        except (CrawlHalted, RobotsUnreachable) as error:
+            raise Refused(str(error)) from None
+
+    async def _follow(self, url: str, limit: int) -> Answer:
+        for _ in range(_MOST_REDIRECTS):
+            if origin_of(url) not in self._allowed and not self._scope.has_host(url):
+                host = origin_of(url).partition("://")[2]
+                raise Misdirected(f"it leads to another host, which --host {host} would allow")
+            if not await self._robots.allows(url):
+                raise Refused(f"{origin_of(url)}/robots.txt forbids it")
+            reply = await self._fetcher.get(url, limit)
+            if reply.error:
+                raise Refused(reply.error)
+            target = resolve_url(url, reply.location) if reply.status in REDIRECTS and reply.location else None
+            if not (target and target.startswith("http")):
+                return reply.answer(url)
+            self._scope.follow_seed(url, normalise_url(target))
+            url = target.partition("#")[0]
+        raise Misdirected("it redirects in a circle")
