@@ -1,4 +1,4 @@
-"""A seeded WordPress-like blog. A page has about 45 kB, 150 links and 25 comments."""
+"""A seeded WordPress-like blog. A page has about 50 kB, 150 links, and 0 to 50 comments by 20,000 people."""
 
 import random
 from collections import Counter
@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
 
-COMMENTS_PER_PAGE = 25
-_AUTHORS = 3000
+_AUTHORS = 20_000
+_MOST_COMMENTS = 50
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en-US"><head><meta charset="UTF-8"><title>{title} | A blog</title>
@@ -22,49 +22,76 @@ _PAGE = """<!DOCTYPE html>
 _COMMENT = """
 <li id="comment-{number}" class="comment even thread-even depth-1"><div class="comment-body">
 <div class="comment-author vcard"><cite class="fn">{author}</cite> <span class="says">says:</span></div>
-<div class="comment-meta commentmetadata"><a href="{path}#comment-{number}">{when:%B %d, %Y at %H:%M}</a></div>
-<p>{text}</p>
-<div class="reply"><a class="comment-reply-link" href="#respond">Reply</a></div></div></li>"""
+<div class="comment-meta commentmetadata"><a href="{path}#comment-{number}">
+<time datetime="{when:%Y-%m-%dT%H:%M:%S}+00:00">{when:%B %d, %Y at %H:%M}</time></a></div>
+{text}
+<div class="reply"><a class="comment-reply-link" href="#respond">Reply</a></div></div>{replies}</li>"""
+_PINGBACK = '<li id="comment-{number}" class="pingback">Pingback: <a href="http://{number}.example/">{title}</a></li>'
 
 
 def _path(number: int) -> str:
     return f"/posts/{number // 1000}/{number}.html" if number else "/"
 
 
-def write_blog(folder: Path, pages: int) -> Counter[str]:
-    """Write the pages, all reachable from `/`. Gives the true counts."""
-    pick, truth = random.Random(pages), Counter()
-    words = ["".join(pick.choices("etaoinshrdlucmfwypvbgk", k=pick.randint(2, 9))) for _ in range(5000)]
-    sentences = [" ".join(pick.choices(words, k=14)).capitalize() + "." for _ in range(5000)]
-    authors = [f"{word.title()}{'é' * (rank % 9 == 0)} {rank}" for rank, word in enumerate(words[:_AUTHORS])]
-    weights = list(accumulate(1 / (rank + 1) for rank in range(_AUTHORS)))
+class _Blog:
+    def __init__(self, pages: int) -> None:
+        self.pages, self.pick, self.truth, self.number = pages, random.Random(pages), Counter(), 0
+        pick = self.pick
+        words = ["".join(pick.choices("etaoinshrdlucmfwypvbgk", k=pick.randint(2, 9))) for _ in range(_AUTHORS)]
+        self.weights = list(accumulate(1 / (rank + 1) for rank in range(_AUTHORS)))
+        self.sentences = [
+            " ".join(pick.choices(words, cum_weights=self.weights, k=14)).capitalize() + pick.choice("....?…")
+            for _ in range(5000)
+        ]
+        self.authors = [f"{word.title()}{'é' * (rank % 9 == 0)} {rank}" for rank, word in enumerate(words)]
 
-    def links(numbers):
-        return "\n".join(f'<li><a href="{_path(n % pages)}">{sentences[n % 5000][:30]}</a></li>' for n in numbers)
+    def paragraphs(self, count: int, sentences: int) -> str:
+        return "\n".join(f"<p>{' '.join(self.pick.choices(self.sentences, k=sentences))}</p>" for _ in range(count))
 
-    for number in range(pages):
-        comments = []
-        for place, author in enumerate(pick.choices(authors, cum_weights=weights, k=COMMENTS_PER_PAGE)):
-            truth[author] += 1
-            comment = {
-                "number": number * COMMENTS_PER_PAGE + place + 1,
-                "author": f'<a href="http://{author.split()[1]}.example/" class="url">{author}</a>'
-                if place % 3 == 0
-                else author,
-                "when": datetime(2010, 1, 1) + timedelta(days=3650 * number / pages, minutes=97 * place),
-                "text": " ".join(pick.choices(sentences, k=7)),
+    def comments(self, count: int, page: int, when: datetime) -> str:
+        """One in 25 is a pingback, one in ten has a reply nested in it, and one in twenty quotes another."""
+        pick, items = self.pick, []
+        while count > 0:
+            self.number += 1
+            number, when = self.number, when + timedelta(seconds=pick.randrange(400_000))
+            if pick.random() < 0.04:
+                items.append(_PINGBACK.format(number=number, title=pick.choice(self.sentences)[:40]))
+                continue
+            (name,) = pick.choices(self.authors, cum_weights=self.weights)
+            self.truth[name] += 1
+            is_answered = count > 1 and pick.random() < 0.1
+            count -= 1 + is_answered
+            fields = {
+                "author": f'<a href="http://{name.split()[1]}.example/" class="url">{name}</a>' if number % 3 else name,
+                "text": f"<blockquote>{self.paragraphs(1, 1)}</blockquote>" * (pick.random() < 0.05)
+                + self.paragraphs(pick.randint(1, 3), pick.randint(1, 5)),
+                "replies": f'<ol class="children">{self.comments(1, page, when)}</ol>' if is_answered else "",
             }
-            comments.append(_COMMENT.format(path=_path(number), **comment))
-        html = _PAGE.format(
-            title=sentences[number % 5000][:40],
+            items.append(_COMMENT.format(number=number, path=_path(page), when=when, **fields))
+        return "".join(items)
+
+    def links(self, numbers) -> str:
+        return "\n".join(f'<li><a href="{_path(n % self.pages)}">{self.sentences[n % 5000][:30]}</a></li>' for n in numbers)
+
+    def page(self, number: int) -> str:
+        count, posted = self.pick.randint(0, _MOST_COMMENTS), datetime(2010, 1, 1) + timedelta(3650 * number / self.pages)
+        related = [*range(number * 20 + 1, number * 20 + 21), *(self.pick.randrange(self.pages) for _ in range(40))]
+        return _PAGE.format(
+            title=f"{self.sentences[number % 5000][:40].strip()} {number}",
             path=_path(number),
-            menu=links(range(30)),
-            article="\n".join(f"<p>{' '.join(pick.choices(sentences, k=10))}</p>" for _ in range(12)),
-            count=COMMENTS_PER_PAGE,
-            comments="".join(comments),
-            sidebar=links([*range(number * 20 + 1, number * 20 + 21), *(pick.randrange(pages) for _ in range(40))]),
+            menu=self.links(range(30)),
+            article=self.paragraphs(12, 10),
+            count=count,
+            comments=self.comments(count, number, posted),
+            sidebar=self.links(related),
         )
+
+
+def write_blog(folder: Path, pages: int) -> Counter[str]:
+    """Write the pages, all reachable from `/`, and give the true counts."""
+    blog = _Blog(pages)
+    for number in range(pages):
         file = folder / (_path(number)[1:] or "index.html")
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(html, encoding="utf-8")
-    return truth
+        file.write_text(blog.page(number), encoding="utf-8")
+    return blog.truth

@@ -22,6 +22,7 @@ from .storage.archive import Archive
 from .storage.manifest import Entry
 from .storage.store import Store, StoreKind
 from .web.dates import read_date, read_dates
+from .web.numbers import read_number
 from .web.page import Page
 from .web.text import clean_text
 from .web.urls import normalise_url, origin_of, page_guid, resolve_url, without_paging
@@ -70,6 +71,7 @@ __all__ = [
     "page_guid",
     "read_date",
     "read_dates",
+    "read_number",
     "resolve_url",
     "run",
     "without_paging",

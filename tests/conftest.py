@@ -108,10 +108,17 @@ class Bucket:
         return [item["Key"] for page in pages for item in page.get("Contents", [])]
 
 
+@pytest.fixture(scope="session")
+def s3_server(request):
+    """moto's, unless TEST_S3_PORT names another on loopback that takes the credentials above."""
+    port = os.environ.get("TEST_S3_PORT")
+    return f"http://127.0.0.1:{int(port)}" if port else request.getfixturevalue("moto")
+
+
 @pytest.fixture
-def bucket(moto, cli):
-    cli.env["AWS_ENDPOINT_URL"] = moto
-    return Bucket(moto)
+def bucket(s3_server, cli):
+    cli.env["AWS_ENDPOINT_URL"] = s3_server
+    return Bucket(s3_server)
 
 
 @pytest.fixture

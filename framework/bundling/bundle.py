@@ -16,9 +16,8 @@ from ..registry.offers import Provider
 from ..settings.site import Site
 from .libraries import add_distributions, copy_module, imported_names
 from .node import SITE_CODE, BundledJob
-from .target import Target
+from .target import NodeOptions, Target
 
-PAGES_PER_TASK = 2000
 _MAPPER_NEEDS = ("ada-url", "beautifulsoup4", "msgspec", "packaging", "pluggy", "regex", "turbohtml", "webencodings")
 _OPTIONAL = ("icu4py",)
 _OWN = "crawl_and_count"
@@ -53,7 +52,7 @@ def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, 
     (folder / "mapper.py").write_text(starter)
 
     (folder / "input").mkdir()
-    size = context.cluster.pages_per_task or PAGES_PER_TASK
+    size = context.options_as(NodeOptions).pages_per_task
     for number, start in enumerate(range(0, len(job.entries), size)):
         lines = msgspec.json.Encoder().encode_lines(job.entries[start : start + size])
         (folder / "input" / f"part-{number:05}").write_bytes(lines)

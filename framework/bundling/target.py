@@ -6,16 +6,25 @@ import platform
 import re
 import sys
 from importlib.metadata import Distribution
+from typing import Annotated
 
 from msgspec import Struct
 from packaging import tags
 
 from ..messages.errors import UsageError
-from ..registry.executors import ClusterOptions
+from ..registry.options import described
 
 _THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 _CPUS = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
 _NEWEST_GLIBC = 34  # Amazon Linux 2023
+
+
+class NodeOptions(Struct, frozen=True, kw_only=True):
+    """These options say what a bundle is built for. An executor that ships one derives its own from them."""
+
+    node_python: Annotated[str, described("The Python of the cluster's nodes, such as 3.11.", "VERSION")] = ""
+    node_cpu: Annotated[str, described("The CPU of the cluster's Linux nodes.", "x86_64|aarch64")] = ""
+    pages_per_task: Annotated[int, described("Pages to a map task.", "N", gt=0)] = 2000
 
 
 class Target(Struct, frozen=True):
@@ -25,7 +34,7 @@ class Target(Struct, frozen=True):
     cpu: str | None  # of a Linux machine; None for this machine
 
     @classmethod
-    def of(cls, options: ClusterOptions, python: str = _THIS_PYTHON, cpu: str | None = None) -> Target:
+    def of(cls, options: NodeOptions, python: str = _THIS_PYTHON, cpu: str | None = None) -> Target:
         """The options beat the defaults."""
         python = options.node_python or python
         cpu = options.node_cpu or cpu or (platform.machine() if python != _THIS_PYTHON else None)

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -10,7 +11,7 @@ import typer
 from ..messages.errors import UsageError, suggest
 from . import authoring, jobs, questions, stages, stream
 from .terminal import Terminal, protect_output
-from .wiring import command
+from .wiring import GroupedCommand, command
 
 COMMANDS: dict[str, Callable[..., int | None]] = {
     "run": stages.run,
@@ -63,6 +64,14 @@ def run_command_line() -> None:
             Terminal().error(f"There is no command '{arguments[0]}'. {suggest(arguments[0], COMMANDS)}")
             sys.exit(UsageError.exit_code)
         arguments.insert(0, "run")
+    elif files := [path for end in ("toml", "py") if os.path.isfile(path := f"sites/{arguments[0]}.{end}")]:
+        Terminal().say(
+            f"Note: '{arguments[0]}' is a command. For {files[0]}, write: crawl-and-count run {arguments[0]}"
+        )
+    if arguments[0] in ("run", "crawl", "count") and arguments[1:] and not arguments[1].startswith("-"):
+        from .setup import load_own_plugin
+
+        load_own_plugin(arguments[1])
     app = typer.Typer(
         callback=_about,
         add_completion=False,
@@ -74,7 +83,9 @@ def run_command_line() -> None:
     for name, function in COMMANDS.items():
         if arguments[0] == name:
             # `stream` has better advice than Typer for a word too many.
-            app.command(name, context_settings={"allow_extra_args": name == "stream"})(command(function))
+            app.command(name, cls=GroupedCommand, context_settings={"allow_extra_args": name == "stream"})(
+                command(function)
+            )
         else:  # only listed, so its options need not be built
             app.command(name, help=function.__doc__)(lambda: None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

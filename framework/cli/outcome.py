@@ -4,10 +4,10 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from ..messages.wording import counted
+from ..messages.wording import counted, number
 from ..results.people import is_many_people
 from ..results.results import Results
-from ..results.summary import Audit, Section
+from ..results.summary import VALUE_COLUMNS, Audit, Row, Section
 from ..storage.archive import Archive
 from ..storage.coverage import Coverage, Outcome, ReasonKind
 from ..web.text import clean_text
@@ -74,6 +74,8 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
         ]
         if section.keys == "names" and summary.crawled:
             top = [(f"{name} (many people)" if is_many_people(name) else name, count) for name, count in top]
+        if section.has_values:
+            top = [(_with_values(row), row.count) for row in islice(results.rows(section.name), 10)]
         terminal.ranking(heading(section), top)
         if section.audit and section.audit.threads:
             _tell_audit(terminal, section.audit)
@@ -87,6 +89,16 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
         tell_unknown_authors(terminal, summary.narrowing.author, results)
     for sentence in summary.changes.sentences if summary.changes else ():
         terminal.show(one_line(sentence, 500))
+
+
+def _with_values(row: Row) -> str:
+    name = one_line(f"{row.key} ({row.group})" if row.group else row.key, 40)
+    figures = (
+        f"{label} {number(figure)}"
+        for label, figure in zip(VALUE_COLUMNS, row.figures, strict=True)
+        if figure is not None
+    )
+    return f"{name}  {', '.join(figures)}"
 
 
 def tell_unknown_authors(terminal: Terminal, wanted: list[str], results: Results) -> None:

@@ -1,30 +1,42 @@
 """Makes command-line options of those that the installed sources and executors bring."""
 
 import inspect
-from collections.abc import Iterable
-from types import NoneType, UnionType
+from collections import defaultdict
+from collections.abc import Collection
+from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from msgspec import Meta
+from msgspec.structs import fields
 
+from ..bundling.target import NodeOptions
 from ..registry.options import option_fields
-from .options import option
+from .options import Brought, BundleOptions, SourceOptions, option
 from .setup import installed_catalog
 
 
-def parameters_of(kind: str, taken: Iterable[str]) -> list[inspect.Parameter]:
-    """Two plugins may share an option. One whose name the command has already is left to the site file."""
-    found: dict[str, inspect.Parameter] = {}
-    for owner, _ in getattr(installed_catalog(), f"{kind}s"):
-        for name, declared in option_fields(owner).items():
-            found.setdefault(name, _parameter(name, declared, f"With --{kind} {owner.name}"))
-    return [parameter for name, parameter in found.items() if name not in taken]
+def parameters_of(group: type[Brought], taken: Collection[str]) -> list[inspect.Parameter]:
+    """Two plugins may share an option. One whose name the command has already is left out."""
+    kind, catalog = "source" if group is SourceOptions else "executor", installed_catalog()
+    owners = [owner for owner, _ in (catalog.sources if group is SourceOptions else catalog.executors)]
+    takers = defaultdict[str, list[Any]](list)
+    for owner in [SimpleNamespace(name="", options=NodeOptions)] if group is BundleOptions else owners:
+        for name in (name for name in option_fields(owner) if name not in taken):
+            takers[name].append(owner)
+    return [_parameter(name, kind, owners) for name, owners in takers.items()]
 
 
-def _parameter(name: str, declared: Any, heading: str) -> inspect.Parameter:
-    plain, about = _unwrapped(declared)
-    flag = f"--{name.replace('_', '-')}"
-    described = option(about.description or "", (about.extra or {}).get("metavar"), flag, heading=heading)
+def _parameter(name: str, kind: str, owners: list[Any]) -> inspect.Parameter:
+    field = next(field for field in fields(owners[0].options) if field.name == name)
+    plain, about = _unwrapped(field.type)
+    names = " or ".join(owner.name for owner in owners)
+    default = f" Default: {field.default}." if field.default and isinstance(field.default, str | int | float) else ""
+    described = option(
+        f"{about.description or ''}{default}",
+        (about.extra or {}).get("metavar"),
+        f"--{name.replace('_', '-')}",
+        heading=f"With --{kind} {names}" if names else None,
+    )
     annotation = Annotated[plain | None, described]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..counting.in_process import count_pages
 from ..messages.errors import Failure, UsageError
-from ..messages.wording import counted
+from ..messages.wording import counted, number
 from ..registry.catalog import Catalog
 from ..registry.choice import choose_extractors, surveyed_on
 from ..registry.executors import Context
@@ -43,7 +43,7 @@ def page_at(target: str, pipeline: Pipeline) -> Page:
     if site.seeds and origin_of(normalise_url(seed_url(target))) != origin_of(site.seeds[0]):
         site = with_changes(site, headers={}, cookies=None, auth=None, secrets={})  # secrets stay with their site
     # With the whole origin in scope, so that a redirect can be followed.
-    site = with_changes(site, seeds=[target], filters=["+*"], max_pages=1, max_depth=0)
+    site = with_changes(site, spider=None, seeds=[target], filters=["+*"], max_pages=1, max_depth=0)
     return fetch(site, pipeline.context)[0]
 
 
@@ -89,7 +89,8 @@ def _show_section(section: Section, rows: Iterator[Row], terminal: Terminal) -> 
     rules = f", by the rule {', '.join(section.rules)}" if section.rules else ""
     terminal.show(f"  {section.name}: {found if section.rows else 'nothing found'}{rules}")
     for row in islice(rows, _SHOWN_ROWS):
-        details = " ".join(filter(None, (row.group, row.first, "".join(row.url.partition("#")[1:]))))
+        mean = "" if row.mean is None else f"mean {number(row.mean)}"
+        details = " ".join(filter(None, (row.group, mean, row.first, "".join(row.url.partition("#")[1:]))))
         terminal.show(f"  {row.count:>5}  {one_line(row.key):<30}  {one_line(details)}".rstrip())
     if section.rows > _SHOWN_ROWS:
         terminal.show(f"         and {section.rows - _SHOWN_ROWS:,} more")

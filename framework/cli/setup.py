@@ -1,19 +1,22 @@
 """From parsed options to a context and a pipeline."""
 
 import os
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
-from ..messages.errors import SettingError, UsageError
+from ..bundling.target import NodeOptions
+from ..messages.errors import Failure, SettingError, UsageError
 from ..registry.catalog import Catalog
-from ..registry.executors import ClusterOptions, Context
+from ..registry.executors import Context
 from ..registry.lookup import find_site
 from ..registry.options import checked_options, option_fields
 from ..running.pipeline import Pipeline
 from ..settings.checks import with_changes
 from ..settings.site import Site
-from .options import Crawling, Extract, Narrow, Nodes, Places, Running, SourceOptions
+from .options import Crawling, Extract, Narrow, Places, SourceOptions
 from .terminal import Terminal
 
 _LISTS = ("seeds", "hosts", "filters", "headers")  # their options are singular, and add to the site file's
@@ -22,24 +25,32 @@ _LISTS = ("seeds", "hosts", "filters", "headers")  # their options are singular,
 installed_catalog = cache(Catalog.installed)
 
 
-def make_context(terminal: Terminal, running: Running | None = None, nodes: Nodes | None = None) -> Context:
+@cache
+def _site_named(reference: str) -> tuple[Site, str]:
+    return find_site(reference, installed_catalog())
+
+
+def load_own_plugin(reference: str) -> None:
+    """Before the command line is parsed, since the site's own code may bring options. A fault is reported later."""
+    with suppress(Failure, OSError):
+        _site_named(reference)
+
+
+def make_context(terminal: Terminal) -> Context:
     catalog = installed_catalog()
     for problem in catalog.problems:
         terminal.say(f"Warning: {problem}")
-    options = asdict(running or Running()) | asdict(nodes or Nodes())
-    del options["executor"]
-    for name in ("pages_per_task", "num_instances", "max_hours"):
-        if options[name] is not None and not 0 < options[name] < 1e9:
-            raise UsageError(f"{flag(name)} must be above 0.")
-    return Context(catalog, terminal, ClusterOptions(**options))
+    return Context(catalog, terminal)
 
 
-def check_executor(name: str, context: Context) -> None:
+def choose_executor(name: str, given: dict[str, Any], context: Context) -> None:
     """Once the site's own code is loaded, since that may register it."""
-    taken = getattr(context.catalog.executors[name], "options", ())
-    for option in context.cluster.__struct_fields__:
-        if getattr(context.cluster, option) and option not in taken:
-            raise UsageError(f"{flag(option)} does not apply to --executor {name}. Leave one of them out.")
+    context.options.update(_checked_for(context.catalog.executors[name], "executor", given))
+
+
+def take_node_options(given: dict[str, Any], context: Context) -> NodeOptions:
+    context.options.update(_checked_for(SimpleNamespace(options=NodeOptions), "", given))
+    return context.options_as(NodeOptions)
 
 
 def _checked_for(owner: Any, kind: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +76,7 @@ def make_pipeline(
     narrow: Narrow | None = None,
     of_source: SourceOptions | None = None,
 ) -> Pipeline:
-    plain, reference = find_site(reference, context.catalog)
+    plain, reference = _site_named(reference)
     site = with_options(plain, crawling or Crawling(), extract, narrow)
     source = context.catalog.sources[site.source] if of_source else None
     if source and of_source:

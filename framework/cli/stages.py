@@ -8,15 +8,16 @@ import typer
 from ..messages.errors import UsageError
 from .options import (
     AcceptLosses,
+    BundleOptions,
     CapturedUntil,
     Crawling,
+    ExecutorName,
+    ExecutorOptions,
     Extract,
     Narrow,
-    Nodes,
     Open,
     Places,
     Pseudonymous,
-    Running,
     SiteArgument,
     SourceOptions,
 )
@@ -30,9 +31,9 @@ def run(
     crawling: Crawling,
     of_source: SourceOptions,
     narrow: Narrow,
-    running: Running,
-    nodes: Nodes,
+    of_executor: ExecutorOptions,
     extract: Extract = None,
+    executor: ExecutorName = "local",
     open_report: Open = False,
     pseudonyms: Pseudonymous = False,
     accept_losses: AcceptLosses = False,
@@ -43,15 +44,13 @@ def run(
     """
     from . import outcome, setup
 
-    pipeline = setup.make_pipeline(
-        site, setup.make_context(terminal, running, nodes), places, crawling, extract, narrow, of_source
-    )
-    setup.check_executor(running.executor, pipeline.context)
-    if running.dry_run:
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, crawling, extract, narrow, of_source)
+    setup.choose_executor(executor, of_executor, pipeline.context)
+    if of_executor.get("dry_run"):
         raise UsageError("--dry-run needs stored pages. Run `crawl`, then `count --dry-run`.")
     pipeline.check_template()
     with pipeline.out.locked():
-        results = pipeline.run(running.executor, accept_losses, pseudonyms)
+        results = pipeline.run(executor, accept_losses, pseudonyms)
         outcome.tell_counts(terminal, results)
     outcome.tell_report(terminal, pipeline.out.path, open_report)
     return outcome.exit_code(results.summary)
@@ -74,8 +73,8 @@ def crawl(
     )
     with pipeline.out.locked():
         pipeline.crawl(accept_losses)
-    outcome.tell_coverage(terminal, pipeline.archive.coverage, *outcome.sizes(pipeline.archive))
-    return outcome.exit_code(pipeline.archive.coverage)
+    outcome.tell_coverage(terminal, pipeline.archive.whole_coverage(), *outcome.sizes(pipeline.archive))
+    return outcome.exit_code(pipeline.archive.whole_coverage())
 
 
 def count(
@@ -83,25 +82,23 @@ def count(
     site: SiteArgument,
     places: Places,
     narrow: Narrow,
-    running: Running,
-    nodes: Nodes,
+    of_executor: ExecutorOptions,
     extract: Extract = None,
+    executor: ExecutorName = "local",
     accept_losses: AcceptLosses = False,
 ) -> int:
     """Count the stored pages, without touching the site."""
     from . import outcome, setup
 
-    pipeline = setup.make_pipeline(
-        site, setup.make_context(terminal, running, nodes), places, extract=extract, narrow=narrow
-    )
-    setup.check_executor(running.executor, pipeline.context)
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, extract=extract, narrow=narrow)
+    setup.choose_executor(executor, of_executor, pipeline.context)
     with pipeline.out.locked():
-        if running.dry_run:
-            list(pipeline.context.executor(running.executor).count(pipeline.count_job(), pipeline.context))
+        if of_executor.get("dry_run"):
+            list(pipeline.context.executor(executor).count(pipeline.count_job(), pipeline.context))
             return 0
         if accept_losses:
             pipeline.accept_losses()
-        pipeline.count(running.executor)
+        pipeline.count(executor)
         results = pipeline.publish()
         outcome.tell_counts(terminal, results)
     terminal.show(f"Counts: {results.folder}")
@@ -137,9 +134,9 @@ def import_pages(
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
     with pipeline.out.locked():
         pipeline.collect("import", paths)
-    outcome.tell_coverage(terminal, pipeline.archive.coverage, *outcome.sizes(pipeline.archive))
+    outcome.tell_coverage(terminal, pipeline.archive.whole_coverage(), *outcome.sizes(pipeline.archive))
     terminal.say("Next, run `count` and `report` with the same SITE and options.")
-    return outcome.PARTIAL if pipeline.archive.coverage.failures else 0  # a crawl under way is no fault of this
+    return outcome.PARTIAL if pipeline.archive.whole_coverage().failures else 0  # a crawl under way is no fault of this
 
 
 def why(
@@ -159,13 +156,15 @@ def why(
     terminal.show(source.explain(pipeline.workspace(source.name), url))
 
 
-def bundle(terminal: Terminal, site: SiteArgument, places: Places, nodes: Nodes, extract: Extract = None) -> None:
+def bundle(
+    terminal: Terminal, site: SiteArgument, places: Places, of_nodes: BundleOptions, extract: Extract = None
+) -> None:
     """Write OUT/bundle/: the mappers, all that they import, and their input."""
     from ..bundling import Target, write_bundle
     from . import setup
 
-    pipeline = setup.make_pipeline(site, setup.make_context(terminal, nodes=nodes), places, extract=extract)
-    target = Target.of(pipeline.context.cluster)
+    pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, extract=extract)
+    target = Target.of(setup.take_node_options(of_nodes, pipeline.context))
     with pipeline.out.locked():
         write_bundle(pipeline.count_job(), pipeline.context, target, pipeline.out.draft("bundle"))
         pipeline.out.publish()

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..messages.errors import UsageError
-from .options import Open, Running, option
+from .options import ExecutorName, ExecutorOptions, Open, option
 from .terminal import Terminal
 
 Properties = Annotated[list[str] | None, option("A Hadoop property. Repeatable.", "KEY=VALUE", "-D", "-jobconf")]
@@ -50,8 +50,9 @@ class JobOptions:
 def stream(
     terminal: Terminal,
     job_options: JobOptions,
-    running: Running,
+    of_executor: ExecutorOptions,
     command_line: typer.Context,
+    executor: ExecutorName = "local",
     report: Annotated[bool, option("Render the output as a report.", None, "--report")] = False,
     columns: Annotated[
         str, option("For --report: key, group, date, year, month, count, or - to skip. Default: key,count.", "NAME,...")
@@ -74,8 +75,8 @@ def stream(
 
     if stray := command_line.args:
         raise UsageError(f"'{stray[0]}' belongs to no option. Put a glob, or a command of several words, in quotes.")
-    context, layout = setup.make_context(terminal, running), Columns(columns)
-    setup.check_executor(running.executor, context)
+    context, layout = setup.make_context(terminal), Columns(columns)
+    setup.choose_executor(executor, of_executor, context)
     output = JobOutput(location_of(job_options.output), context.catalog.open_store) if report or open_report else None
     name = name_from(Path(output.location).name) if output else ""
     folder = OutputFolder(out or Path("crawls", name))
@@ -85,8 +86,8 @@ def stream(
         job = StreamJob.from_options(
             **{name: value for name, value in asdict(job_options).items() if value is not None}
         )
-        context.executor(running.executor).stream(job, context)
-        if running.dry_run:
+        context.executor(executor).stream(job, context)
+        if of_executor.get("dry_run"):
             return
         terminal.show(f"Output: {job_options.output}")
     elif job_options.inputs or job_options.mapper or not output:

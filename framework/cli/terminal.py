@@ -87,6 +87,19 @@ class Terminal:
         self.end_progress()
         print(printable(text), file=sys.stderr, flush=True)
 
+    def show_log(self) -> None:
+        """Print the log of the product, and that of the site's own code, from now on."""
+        import logging
+
+        say = self.say
+
+        class Handler(logging.Handler):
+            def emit(self, record: logging.LogRecord) -> None:
+                if not record.name.startswith(("boto", "s3transfer", "urllib3")):  # they would tell of credentials
+                    say(one_line(self.format(record), 3000))
+
+        logging.basicConfig(level=logging.INFO, handlers=[Handler()], format="%(asctime)s %(message)s", datefmt="%X")
+
     def error(self, text: str) -> None:
         self.say(f"Error: {text}")
 
@@ -103,7 +116,7 @@ class Terminal:
         if not sys.stdout.isatty():
             self.show(heading)
             for (name, _), figure in zip(rows, figures, strict=True):
-                self.show(f"  {figure:>{max(map(len, figures))}}  {one_line(name)}")
+                self.show(f"  {figure:>{max(map(len, figures))}}  {one_line(name, 140)}")
             return
         from rich.console import Console
         from rich.table import Table
@@ -114,6 +127,6 @@ class Terminal:
         table.add_column(style="cyan", no_wrap=True)
         for (name, count), figure in zip(rows, figures, strict=True):
             length = max(round(_BAR_WIDTH * count / rows[0][1]), 1) if count > 0 else 0
-            table.add_row(figure, "━" * length, Text(one_line(name, 60)))
+            table.add_row(figure, "━" * length, Text(one_line(name)))
         self.end_progress()
         Console().print(Text(f"\n{printable(heading)}", style="bold"), table, "")

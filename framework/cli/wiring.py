@@ -4,15 +4,31 @@ import dataclasses
 import inspect
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ..messages.errors import Failure, SettingError
-from .options import Brought
+from .options import Brought, option
 from .terminal import Terminal
 
 _INTERRUPTED = 130
+_Verbose = Annotated[bool, option("Log what is happening, and why.", None, "--verbose", "-v")]
+
+
+class GroupedCommand(TyperCommand):
+    """Typer groups a command's options only when it draws them with Rich, which is slow to load."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                heading = getattr(parameter, "rich_help_panel", None) or f"{parameter.param_type_name.title()}s"
+                groups.setdefault(heading, []).append(record)
+        for heading, records in (group for group in groups.items() if group[1]):
+            with formatter.section(heading):
+                formatter.write_dl(records)
 
 
 def command(function: Callable[..., int | None]) -> Callable[..., None]:
@@ -37,15 +53,17 @@ def command(function: Callable[..., int | None]) -> Callable[..., None]:
     for name, group in brought.items():
         from .plugin_options import parameters_of
 
-        added = parameters_of(group.kind, [*own, *(parameter.name for parameter in parameters)])
+        added = parameters_of(group, [*own, *(parameter.name for parameter in parameters)])
         parameters, names[name] = parameters + added, [parameter.name for parameter in added]
 
-    def run(**values: Any) -> None:
+    parameters.append(inspect.Parameter("verbose", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=_Verbose))
+
+    def run(verbose: bool, **values: Any) -> None:
         for name, group in groups.items():
             values[name] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
         for name, group in brought.items():
             values[name] = group({key: value for key in names[name] if (value := values.pop(key)) not in (None, [])})
-        raise typer.Exit(_exit_code(function, values))
+        raise typer.Exit(_exit_code(function, values, verbose))
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -53,8 +71,10 @@ def command(function: Callable[..., int | None]) -> Callable[..., None]:
     return run
 
 
-def _exit_code(function: Callable[..., int | None], values: dict[str, Any]) -> int:
+def _exit_code(function: Callable[..., int | None], values: dict[str, Any], verbose: bool) -> int:
     terminal = Terminal()
+    if verbose:
+        terminal.show_log()
     try:
         code = function(terminal=terminal, **values) or 0
         sys.stdout.flush()

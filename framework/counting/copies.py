@@ -32,24 +32,29 @@ _SIGNS = re.compile(r"[\W_]+")
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(CommentRecord).decode
 
-
-def comment_lines(comments: list[Comment], page: Page) -> Iterator[bytes]:
-    if isinstance(page, Batch):
-        return _lines_of_batch(comments, page)
-    return _lines_of_page(comments, page)
+_Copy = tuple[str, str, str, CommentRecord]  # with its identity, version and rank
 
 
-def _lines_of_batch(comments: list[Comment], batch: Batch) -> Iterator[bytes]:
+def comment_lines(comments: list[Comment], page: Page, by_text: bool) -> Iterator[bytes]:
+    """`by_text` is for a store in which one comment can have two ids, as when Disqus is synced with WordPress."""
+    for identity, version, rank, record in (_of_batch if isinstance(page, Batch) else _of_page)(comments, page):
+        comment = record.comment
+        if by_text:
+            identity, version = f"said-{digest(_letters(comment.text or comment.author))}", digest(identity + version)
+            record.by_text = True
+        yield record_line(COMMENT_FINDER, Kind.COMMENT, identity, rank, _encode(record), version)
+
+
+def _of_batch(comments: list[Comment], batch: Page) -> Iterator[_Copy]:
     """The platform's own copy outranks every page's, so that a name has one spelling."""
     rank = f"-{batch.imported:d}{batch.fetched.translate(_DESCENDING)}"
     for comment in comments:
         # Among comments of one moment, this place puts id 9 before id 10.
         record = CommentRecord(comment, len(comment.id), True, is_posted=True)
-        version = f"{crc32(comment.thread.encode()):x}"
-        yield record_line(COMMENT_FINDER, Kind.COMMENT, comment.id, rank, _encode(record), version)
+        yield comment.id, f"{crc32(comment.thread.encode()):x}", rank, record
 
 
-def _lines_of_page(comments: list[Comment], page: Page) -> Iterator[bytes]:
+def _of_page(comments: list[Comment], page: Page) -> Iterator[_Copy]:
     is_declared, rank = bool(page.declared_thread), _rank(page)
     context = crc32(f"{page.title} {page.declared_thread or page.host}".encode())
     repeats, turns, lead = Counter[tuple[str, str]](), Counter[str](), None
@@ -65,7 +70,7 @@ def _lines_of_page(comments: list[Comment], page: Page) -> Iterator[bytes]:
             version = digest(f"{comment.id} {comment.thread}")
         else:
             version = f"{crc32(comment.text.encode(), context):x}{comment.time[:10]}"
-        yield record_line(COMMENT_FINDER, Kind.COMMENT, identity, rank[not comment.time], _encode(record), version)
+        yield identity, version, rank[not comment.time], record
 
 
 def _rank(page: Page) -> tuple[str, str]:
@@ -102,6 +107,7 @@ def distinct_comments(versions: list[bytes]) -> list[CommentRecord]:
         comment = record.comment
         traits = (comment.thread, lasting_words(comment.text), comment.title, record.lead, None)
         is_same = _are_same_by_content if comment.id.startswith(CONTENT_ID) else _are_same_by_id
+        is_same = _are_same_by_text if record.by_text else is_same
         if not any(is_same(record, other) for trait in traits for other in earlier[trait][-_MOST_COMPARED:]):
             best.append(record)
         for trait in traits:
@@ -146,13 +152,29 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
     return shorter == longer or is_site_wide or (one.author == other.author and has_same_minute and has_same_title)
 
 
+def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
+    """They have one text already."""
+    one, other = first.comment, second.comment
+    is_same_author = _letters(one.author) == _letters(other.author)
+    if one.id.startswith(CONTENT_ID) and other.id.startswith(CONTENT_ID):
+        return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
+    if one.id == other.id:
+        return _are_same_by_id(first, second)
+    is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted) and (
+        first.is_posted or second.is_posted
+    )
+    paths = {without_paging(each.thread).partition("/")[2] for each in (one, other)}
+    is_one_thread = len(paths) == 1 or (bool(one.title) and _letters(one.title) == _letters(other.title))
+    return is_of_two_sources and is_same_author and is_one_thread and _days_apart(one.time, other.time) <= 1
+
+
+def _letters(text: str) -> str:
+    return _SIGNS.sub("", text[:1000].casefold())[:200]
+
+
 def _agree_in_letters(one: Comment, other: Comment) -> bool:
     """A platform's own copy may have an older URL, straight quotes, and smileys that a page shows as pictures."""
-    agreeing = (
-        _SIGNS.sub("", one[name].casefold())[:200] == _SIGNS.sub("", other[name].casefold())[:200]
-        for name in ("author", "title", "text")
-        if one[name]
-    )
+    agreeing = (_letters(one[name]) == _letters(other[name]) for name in ("author", "title", "text") if one[name])
     return sum(agreeing) >= 2
 
 

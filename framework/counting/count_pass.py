@@ -65,7 +65,7 @@ class _RecordCounter:
                 self._count_comment(record.comment, readers)
         elif found.kind == Kind.HIT:
             hit = _decode_hit(read_json(found.values[0]))
-            self.counter.add(hit.key, hit.group, hit.date, hit.weight, hit.link, hit.rule, hit.author)
+            self.counter.add(hit.key, hit.group, hit.date, hit.weight, hit.link, hit.rule, hit.author, hit.value)
             self._kept += hit.weight
         else:
             kept = _decode_passage(read_json(found.values[0]))

@@ -6,12 +6,13 @@ from operator import itemgetter
 
 from msgspec import Struct, field
 
-from ..extraction.extractor import Extractor, Hit, Passage
+from ..extraction.extractor import Extractor, Hit, Note, Passage
 from ..settings.key_rules import KeyRules
 from ..settings.site import Site
 from .lines import Kind, line, month_lines
 from .records import link_to
 from .sieve import Sieve
+from .values import Values, billionths
 
 _MOST_HELD = 100_000
 
@@ -35,6 +36,7 @@ class HitCounter:
     def _start(self) -> None:
         self._rows: dict[tuple[str, str], _Row] = {}
         self._passages = defaultdict[str, list[tuple[str, list[str]]]](list)
+        self._values = defaultdict[tuple[str, str], Values](Values)
         self._sums = Counter[tuple[str, ...]]()
         self._by_rule: dict[str, int] = {}
         self._remarks: list[str] = []
@@ -44,18 +46,31 @@ class HitCounter:
     def is_full(self) -> bool:
         return self._held >= _MOST_HELD
 
-    def add(self, key: str, group: str, date: str, weight: int, link: str, rule: str, author: str) -> None:
+    def add(
+        self, key: str, group: str, date: str, weight: int, link: str, rule: str, author: str, value: int | None = None
+    ) -> None:
         """Count a hit whose key and group are tidy, unless the count is narrowed to others."""
         names = (key, group) if self.rules.are_names else ()
         if not self._sieve.is_needed or self._takes(weight, date, author, *names):
             self._add(key, group, date, weight, link, rule)
+            if value is not None:
+                self._values[key, group].add(value, weight)
 
     def add_hit(self, hit: Hit, link: str, date: str = "", author: str = "") -> None:
         """The link, date and author serve where the hit has none of its own."""
         key, group = self.rules.tidy(hit.key), self.rules.tidy_group(hit.group)
         if key is not None and group is not None:
             link = link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link
-            self.add(key, group, hit.date or date, hit.weight, hit.url or link, hit.rule, hit.author or author)
+            self.add(
+                key,
+                group,
+                hit.date or date,
+                hit.weight,
+                hit.url or link,
+                hit.rule,
+                hit.author or author,
+                billionths(hit.value),
+            )
 
     def _takes(self, weight: int, date: str, author: str, *names: str) -> bool:
         if (is_taken := self._sieve.takes(date, author, *names)) is None:
@@ -91,8 +106,10 @@ class HitCounter:
     def add_to(self, kind: str, *fields: str, amount: int = 1) -> None:
         self._sums[kind, *fields] += amount
 
-    def add_notes(self, url: str, notes: list[str]) -> None:
-        for note in set(notes):
+    def add_notes(self, url: str, notes: list[Note]) -> None:
+        if faults := [note.text for note in notes if note.is_fault]:
+            self.add_failure(url, min(faults))
+        for note in {note.text for note in notes if not note.is_fault}:
             self.add_to(Kind.NOTE, note)
             self._remark(line(self.name, Kind.NOTE_URL, note, value=url))
 
@@ -127,6 +144,8 @@ class HitCounter:
             if row.last:
                 yield line(name, Kind.FIRST, group, key, value=row.first)
                 yield line(name, Kind.LAST, group, key, value=row.last)
+        for (key, group), values in self._values.items():
+            yield from values.lines(name, group, key)
         for rule, count in self._by_rule.items():
             yield line(name, Kind.RULE, rule, value=count)
         for fields, amount in self._sums.items():

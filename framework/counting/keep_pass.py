@@ -18,6 +18,7 @@ from .copies import comment_lines
 from .counter import HitCounter
 from .lines import Kind, line, record_line
 from .records import HitRecord, PassageRecord, link_to
+from .values import billionths
 
 _LINES_PER_BLOCK = 500
 _MOST_SURPRISES = 16
@@ -43,6 +44,7 @@ class _Keeper:
     def __init__(self, site: Site, extractor: Extractor) -> None:
         self._name, self._gives_clues = extractor.name, extractor.reads != "pages"
         self._find = partial(find, replace(extractor, extract=extractor.clues) if extractor.clues else extractor)
+        self._by_text = site.match_by_text
         self.counter = HitCounter(site, extractor)
         self._attempts = Attempts(self.counter)
 
@@ -67,7 +69,7 @@ class _Keeper:
         if found.comments:
             # The second pass takes one off for each comment that is kept.
             self.counter.add_to(Kind.DUPLICATES, amount=len(found.comments))
-            lines += comment_lines(found.comments, page)
+            lines += comment_lines(found.comments, page, self._by_text)
         return lines
 
     def _hit_lines(self, hits: list[Hit], url: str) -> Iterator[bytes]:
@@ -77,11 +79,12 @@ class _Keeper:
             if key is None or group is None:
                 continue
             link, date = hit.url or link_to(url, hit.anchor), hit.date or ""
+            value = billionths(hit.value)
             if not hit.identity:
-                self.counter.add(key, group, date, hit.weight, link, hit.rule, hit.author)
+                self.counter.add(key, group, date, hit.weight, link, hit.rule, hit.author, value)
                 continue
             copies += hit.weight
             identity = digest(repr((rules.fold(key), rules.fold(group), hit.weight, str(hit.identity))))
-            record = _encode(HitRecord(key, group, date, hit.weight, link, hit.rule, hit.author))
-            yield record_line(self._name, Kind.HIT, identity, f"{not date:d}{link}", record)
+            record = _encode(HitRecord(key, group, date, hit.weight, link, hit.rule, hit.author, value))
+            yield record_line(self._name, Kind.HIT, identity, f"{not date:d}{value is None:d}{link}", record)
         self.counter.add_to(Kind.DUPLICATES, amount=copies)

@@ -41,12 +41,15 @@ class Kind:
     CLUE = "clue"
     SURPRISE = "surprise"
     FIGURE = "figure"
+    VALUE_SUM = "value-sum"
+    VALUE_MIN = "value-min"
+    VALUE_MAX = "value-max"
 
 
 RECORD_KINDS = (Kind.COMMENT, Kind.HIT, Kind.PASSAGE)
-_SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.NOTE, Kind.UNDATED)
+_SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.NOTE, Kind.UNDATED, Kind.VALUE_SUM)
 _AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | dict.fromkeys(
-    (Kind.LAST, Kind.FIGURE, Kind.SURPRISE), "StringValueMax"
+    (Kind.LAST, Kind.FIGURE, Kind.SURPRISE, Kind.VALUE_MAX), "StringValueMax"
 )
 
 

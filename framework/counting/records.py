@@ -16,6 +16,7 @@ class HitRecord(Struct, array_like=True, gc=False):
     link: str
     rule: str
     author: str
+    value: int | None = None  # in billionths
 
 
 class PassageRecord(Struct, array_like=True, gc=False):
@@ -34,6 +35,7 @@ class CommentRecord(Struct, array_like=True, gc=False):
     turn: int = 0  # how many have had its author and time
     lead: tuple[int, ...] = ()  # checksums of the longest texts above the page's comments
     is_posted: bool = False  # whether it is the platform's own copy, from an API or an export
+    by_text: bool = False  # whether it is kept under its text, and not under its id
 
 
 def link_to(url: str, anchor: str | None) -> str:

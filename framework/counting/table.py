@@ -14,6 +14,7 @@ from msgspec import Struct, field
 
 from ..results.summary import Leader, Row, Section, Timeline
 from ..streaming.sorting import LineSorter
+from .values import Values
 
 _MOST_HELD = 150_000
 _MOST_SPELLINGS = 20
@@ -31,6 +32,7 @@ class Totals(Struct, array_like=True, gc=False):
     link: str = ""
     first: str = ""
     last: str = ""
+    values: Values | None = None
 
     @property
     def count(self) -> int | float:
@@ -51,6 +53,12 @@ class Totals(Struct, array_like=True, gc=False):
             for name, count in theirs.items():
                 mine[name] = mine.get(name, 0) + count
         self.widen(other.link, other.first, other.last)
+        if other.values:
+            self.add_values(other.values)
+
+    def add_values(self, values: Values) -> None:
+        self.values = self.values or Values()
+        self.values.merge(values)
 
 
 class _TotalsByName:
@@ -154,7 +162,10 @@ def _row(key: str, group: str, totals: Totals) -> Row:
     others = [spelling for spelling in _commonest_first([totals]) if spelling != key]
     spellings = [key, *others][:_MOST_SPELLINGS] if others else []
     months = dict(sorted(totals.months.items()))
-    return Row(key, totals.count, group, totals.link, totals.first, totals.last, spellings, months)
+    row = Row(key, totals.count, group, totals.link, totals.first, totals.last, spellings, months)
+    if totals.values:
+        totals.values.fill(row)
+    return row
 
 
 def _commonest_first(figures: Iterable[Totals]) -> list[str]:

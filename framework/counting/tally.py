@@ -23,6 +23,7 @@ from .count_pass import map_records
 from .lines import RECORD_KINDS, Kind, not_ours, read_lines, read_text
 from .table import Table
 from .thread_pass import map_threads
+from .values import Values
 
 _MOST_REASONS = 50
 
@@ -114,6 +115,9 @@ class _Tally:
             self.table.row(*fields).widen(link=read_text(value))
         elif kind in (Kind.FIRST, Kind.LAST):
             self.table.row(*fields).widen(first=value.decode(), last=value.decode())
+        elif kind in (Kind.VALUE_SUM, Kind.VALUE_MIN, Kind.VALUE_MAX):
+            self.table.row(*fields[:2]).add_values(Values.read(kind, fields[2:], value))
+            self.section.has_values = True
         elif kind == Kind.RULE:
             self._by_rule[fields[0]] += int(value)
         elif kind == Kind.DUPLICATES:

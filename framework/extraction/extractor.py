@@ -1,6 +1,7 @@
 """What an extractor is, and what it yields."""
 
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from typing import Literal
 
 from msgspec import Struct
@@ -24,6 +25,7 @@ class Hit(Struct, gc=False):
     rule: str = ""  # which of the extractor's rules found it
     author: str = ""  # who wrote what it is in, for `--author`
     url: str = ""  # a link to it, where that is not on the page
+    value: float | Decimal | str | None = None  # a number, or a text with one, for its row's sum, mean, min and max
 
 
 class Passage(Struct, gc=False):
@@ -42,6 +44,7 @@ class Note(Struct):
     """A note tells the user something about a page, such as why it gave no hits."""
 
     text: str
+    is_fault: bool = False  # true if it makes the result partial
 
 
 class Figure(Struct, array_like=True, gc=False):

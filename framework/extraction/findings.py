@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ..messages.errors import Failure
+from ..web.numbers import read_number
 from ..web.page import Page
 from ..web.text import valid_text
 from .comment import Comment, complete_comments
@@ -16,6 +18,7 @@ from .extractor import COMMENT_FINDER, Extractor, Figure, Hit, Note, Passage, Su
 
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d)?)?", re.ASCII)
 _TIME = re.compile(r"(.*?)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?", re.ASCII | re.DOTALL)
+LARGEST_VALUE = 10**15
 _LARGEST_WEIGHT = 2**40  # keeps sums far from where Hadoop's wrap around
 
 
@@ -27,7 +30,7 @@ class Findings(Struct):
     comments: list[Comment] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     surprise: int = 0
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Findings:
@@ -49,7 +52,7 @@ def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Finding
         elif isinstance(each, Surprise):
             findings.surprise = min(int(each.size), 9999)
         elif isinstance(each, Note):
-            findings.notes.append(valid_text(str(each.text)))
+            findings.notes.append(Note(valid_text(str(each.text)), bool(each.is_fault)))
         else:
             raise Failure(f"it gave {each!r:.80} where a Hit is expected")
     if not extractor.trusted:
@@ -58,6 +61,12 @@ def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Finding
         findings.passages = list(map(_checked, findings.passages))
         findings.figures = [msgspec.convert(msgspec.structs.astuple(each), Figure) for each in findings.figures]
         findings.comments = list(map(_checked_comment, findings.comments))
+    for hit in (hit for hit in findings.hits if hit.value is not None):
+        try:
+            hit.value = _checked_value(hit.value)
+        except ValueError as error:
+            hit.value = None
+            findings.notes.append(Note(f"{error}, so that hit counts without its value", is_fault=True))
     if isinstance(given, Page):
         complete_comments(findings.comments, given)
     elif isinstance(given, Comment) and any(hit.identity not in (None, given.id) for hit in findings.hits):
@@ -75,6 +84,15 @@ def _check_hit(hit: Hit) -> None:
     hit.author, hit.url = valid_text(str(hit.author or "")), valid_text(str(hit.url or ""))
     if hit.identity is not None and not isinstance(hit.identity, str):
         hit.identity = ascii(hit.identity)
+
+
+def _checked_value(given: object) -> Decimal | None:
+    if isinstance(given, bool) or not isinstance(given, int | float | Decimal | str):
+        raise Failure(f"a hit's value must be a number or a text, not {given!r:.80}")
+    value = read_number(given) if isinstance(given, str) else Decimal(str(given))
+    if value is not None and not (value.is_finite() and abs(value) < LARGEST_VALUE):
+        raise ValueError(f"{given!r:.60} is not within ±10^15")
+    return value
 
 
 def _checked(record: Any) -> Any:

@@ -7,12 +7,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from ..messages.errors import SettingError, suggest
 from ..web.dates import read_dates
+from ..web.numbers import read_number
 from ..web.page import Page
 from ..web.text import clean_text
 from .extractor import Extractor, Hit, Note
@@ -20,7 +21,7 @@ from .extractor import Extractor, Hit, Note
 if TYPE_CHECKING:
     from turbohtml import Node
 
-_FIELDS = ("key", "id", "group", "date")
+_FIELDS = ("key", "id", "group", "date", "value")
 _XPATH = re.compile(r"xpath:|\.?\.?/|[@(]|\.$|(?:string|normalize-space|concat|substring[\w-]*|text)\(")
 _CSS_VALUE = re.compile(r"(.*?)(?:::text|::attr\(([^)]+)\)|\s*@([\w:-]+))?", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
@@ -39,6 +40,8 @@ class Rule(Struct, frozen=True, kw_only=True):
     group: str | None = None
     date: str | None = None
     date_format: str | None = None
+    value: str | None = None
+    decimal: Literal[".", ","] | None = None
     ids_restart: bool = False
     description: str = ""
 
@@ -78,7 +81,12 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
                 identity = f"{page.thread} {unnumbered[content]} {content}"
             elif identity and rule.ids_restart:
                 identity = f"{page.thread} {identity}"
-            yield Hit(found["key"], identity, found.get("group", ""), date, anchor=found.get("anchor"))
+            try:
+                value = read_number(found.get("value", ""), rule.decimal) if rule.value or rule.regex else None
+            except ValueError as error:
+                value, advice = None, 'Set decimal = "." or ",", or select the number alone'
+                yield Note(f"{error}, so that match counts without its value. {advice}", is_fault=True)
+            yield Hit(found["key"], identity, found.get("group", ""), date, anchor=found.get("anchor"), value=value)
 
     return Extractor(name, extract, rule.description, unit="matches")
 
@@ -149,11 +157,12 @@ def _selector_finder(rule: Rule, where: str) -> Callable[[Page], Iterator[Found]
 
 
 def _own_text(values: list[Node | str], item: Node, items: set[Node]) -> str:
-    """The first value that does not belong to a reply nested in `item`."""
+    """The first value that does not belong to a reply nested in `item`. One in an enclosing item is wanted."""
     for value in values:
         if isinstance(value, str):
             return value
-        if value == item or next((above for above in value.ancestors if above in items), item) == item:
+        holders = [above for above in value.ancestors if above in items]
+        if item not in holders[1:]:
             return value.text
     return ""
 

@@ -94,6 +94,18 @@ class Catalog:
     def prepare_crawl(self, site: Site) -> AbstractContextManager[Site]:
         return self._manager.hook.prepare_crawl(site=site) or nullcontext(site)
 
+    def scrapy_settings(self, site: Site) -> dict[str, Any]:
+        """Merge every plugin's. Their dicts of middlewares add up, and otherwise the site's own plugin wins."""
+        merged: dict[str, Any] = {}
+        try:
+            for answer in reversed(self._manager.hook.scrapy_settings(site=site)):
+                for name, value in answer.items():
+                    adds_up = isinstance(value, dict) and isinstance(merged.get(name), dict)
+                    merged[name] = merged[name] | value if adds_up else value
+        except Exception as error:
+            raise UsageError(f"The hook scrapy_settings must give a dict: {describe(error)}") from None
+        return merged
+
     def run_client(self, workspace: Workspace, work: Work) -> None:
         self._manager.hook.run_client(workspace=workspace, work=work)
 

@@ -27,6 +27,7 @@ class Workspace(Struct, frozen=True):
     paths: list[Path] = field(default_factory=list)  # those given to `import`
     options: Any = None  # an instance of the source's own struct
     platforms: list[Platform] = field(default_factory=list)
+    scrapy_settings: dict[str, Any] = field(default_factory=dict)
     runner: Callable[["Workspace", Work], object] | None = None
 
     def fetch(self, work: Work) -> None:

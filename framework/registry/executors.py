@@ -1,7 +1,7 @@
 """What an executor is, and what it works with."""
 
 from collections.abc import Iterable
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct, field
 
@@ -10,27 +10,7 @@ from ..messages.console import Console
 from ..streaming.stream_job import StreamJob
 from .catalog import Catalog
 
-
-class ClusterOptions(Struct, frozen=True, kw_only=True):
-    """These are the command line's options for a cluster. None leaves the choice to the executor."""
-
-    node_python: str | None = None
-    node_cpu: str | None = None
-    pages_per_task: int | None = None
-    dry_run: bool = False
-    skip_sample: bool = False
-    staging: str | None = None
-    cluster_id: str | None = None
-    release: str | None = None
-    instance_type: str | None = None
-    num_instances: int | None = None
-    spot: bool = False
-    subnet: str | None = None
-    service_role: str | None = None
-    instance_profile: str | None = None
-    log_uri: str | None = None
-    bootstrap: list[str] | None = None
-    max_hours: float | None = None
+Options = TypeVar("Options", bound=Struct)
 
 
 class Context(Struct, frozen=True):
@@ -38,7 +18,11 @@ class Context(Struct, frozen=True):
 
     catalog: Catalog
     console: Console
-    cluster: ClusterOptions = field(default_factory=ClusterOptions)
+    options: dict[str, Any] = field(default_factory=dict)  # those that were given for the executor
+
+    def options_as(self, kind: type[Options]) -> Options:
+        """Give the executor's options as an instance of its struct."""
+        return kind(**{name: value for name, value in self.options.items() if name in kind.__struct_fields__})
 
     def executor(self, name: str) -> "Executor":
         executor: Executor = self.catalog.executors[name]
@@ -46,7 +30,7 @@ class Context(Struct, frozen=True):
 
 
 class Executor(Protocol):
-    """An executor runs jobs. One that takes `ClusterOptions` lists their names in an attribute `options`."""
+    """An executor runs jobs. It may have `options`: a msgspec struct whose fields become command-line options."""
 
     name: str
     description: str

@@ -1,7 +1,8 @@
 """The hooks. A plugin implements any of them; docs/plugins.md has an example of each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
+from typing import Any
 
 import pluggy
 
@@ -60,6 +61,11 @@ def register_exporters() -> Iterable[Exporter] | None:
 @hookspec(firstresult=True)
 def prepare_crawl(site: Site) -> AbstractContextManager[Site] | None:
     """Give a context to hold open around the crawl of `site`. It gives the settings to crawl with."""
+
+
+@hookspec
+def scrapy_settings(site: Site) -> Mapping[str, Any] | None:
+    """Give Scrapy settings for the requests to `site`, such as DOWNLOADER_MIDDLEWARES."""
 
 
 @hookspec(firstresult=True)

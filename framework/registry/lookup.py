@@ -56,8 +56,15 @@ def _site_in(path: Path, catalog: Catalog) -> Site:
     """`blog.toml` and `blog.py` in one folder are one site, whichever of them is named."""
     settings, code = (path if path.suffix.lower() == end else path.with_suffix(end) for end in _SUFFIXES)
     provider = load_site_code(code, catalog) if code.is_file() else None
-    if settings.is_file():
-        return load_site(settings)
+    site = load_site(settings) if settings.is_file() else _registered_site(path, provider, catalog)
+    if isinstance(site.spider, str):
+        sys.path.append(str(path.resolve().parent))
+        if provider and site.spider.isidentifier():
+            return with_changes(site, spider=f"{_module_name(code)}:{site.spider}")
+    return site
+
+
+def _registered_site(path: Path, provider: Provider | None, catalog: Catalog) -> Site:
     sites = {site.name: site for site, source in catalog.sites if source is provider}
     if len(sites) > 1 and path.stem not in sites:
         raise UsageError(f"{path} registers several sites. Call one of them '{path.stem}'.")
@@ -73,9 +80,13 @@ def _checked(site: Site, provider: Provider) -> Site:
         raise UsageError(f"{provider.label}: {error}") from None
 
 
+def _module_name(path: Path) -> str:
+    return f"site_{re.sub(r'[^0-9A-Za-z]', '_', path.stem)}"
+
+
 def load_site_code(path: Path, catalog: Catalog) -> Provider:
     def run() -> ModuleType:
-        module = ModuleType(f"site_{re.sub(r'[^0-9A-Za-z]', '_', path.stem)}")
+        module = ModuleType(_module_name(path))
         module.__file__ = provider.target
         sys.modules[module.__name__] = module
         sys.path.append(str(Path(provider.target).parent))  # for its helper modules

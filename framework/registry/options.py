@@ -4,8 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec import Meta
 
 from ..messages.errors import SettingError, suggest
+
+
+def described(description: str, metavar: str | None = None, **limits: Any) -> Meta:
+    """Give the annotation of an option, with its text for `--help` and any of msgspec's limits, such as `ge`."""
+    return Meta(description=description, extra={"metavar": metavar}, **limits)
 
 
 def option_fields(owner: object) -> dict[str, Any]:

@@ -3,5 +3,6 @@
 from .comparison import ComparedSite, Comparison
 from .people import is_many_people
 from .spreadsheet import write_csv
+from .summary import VALUE_COLUMNS
 
-__all__ = ["ComparedSite", "Comparison", "is_many_people", "write_csv"]
+__all__ = ["VALUE_COLUMNS", "ComparedSite", "Comparison", "is_many_people", "write_csv"]

@@ -11,6 +11,7 @@ from ..settings.narrowing import Narrowing
 from ..storage.coverage import Coverage, Reason
 
 SUMMARY = "summary.json"
+VALUE_COLUMNS = ("sum", "mean", "min", "max")
 _LARGE_SHARE = 0.05
 
 Timeline = dict[str, int | float]  # by YYYY-MM, or by YYYY where only the year is known
@@ -27,6 +28,16 @@ class Row(Fields, omit_defaults=True, gc=False):
     last: str = ""
     spellings: list[str] = field(default_factory=list)  # commonest first, where there are several
     months: Timeline = field(default_factory=dict)
+    valued: int = 0  # how many of its hits have a value. The rest are of those values
+    sum: int | float | None = None
+    mean: int | float | None = None
+    min: int | float | None = None
+    max: int | float | None = None
+
+    @property
+    def figures(self) -> tuple[int | float | None, ...]:
+        """These are in the order of `VALUE_COLUMNS`."""
+        return self.sum, self.mean, self.min, self.max
 
 
 class Leader(Struct, omit_defaults=True):
@@ -110,6 +121,7 @@ class Section(Struct, kw_only=True):
     keys: str = "names"  # these three are the extractor's
     headings: tuple[str, str] = ("Tag", "Group")
     keys_repeat: bool = False
+    has_values: bool = False
     total: int | float = 0
     rows: int = 0
     duplicates: int = 0

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..messages.errors import Failure, UsageError, suggest
 from ..registry.catalog import Catalog
-from ..registry.executors import ClusterOptions, Context
+from ..registry.executors import Context
 from ..registry.lookup import find_site
-from ..registry.options import option_fields
+from ..registry.options import checked_options, option_fields
 from ..settings.checks import with_changes
 from ..settings.site import Site
 from ..settings.toml import LISTS
@@ -34,23 +34,23 @@ def _run(given: str | Site, out: str | None, settings: dict[str, Any]) -> Path:
     catalog = Catalog.installed()
     site, reference = (given, given.name) if isinstance(given, Site) else find_site(given, catalog)
     source = catalog.sources[str(settings.get("source") or site.source)]
-    kinds = (Site.__struct_fields__, option_fields(source), ClusterOptions.__struct_fields__, _OF_THE_RUN, ("store",))
+    executor = catalog.executors[str(settings.get("executor") or "local")]
+    kinds = (Site.__struct_fields__, option_fields(source), option_fields(executor), _OF_THE_RUN, ("store",))
     known = [name for names in kinds for name in names]
     for name in (name for name in settings if name not in known):
         raise UsageError(f"There is no setting '{name}'. {suggest(name, known)}")
     given_ones: dict[str, Any] = {
         name: os.fspath(value) if isinstance(value, Path) else value for name, value in settings.items()
     }
-    of_site, of_source, of_cluster, of_run, of_store = (
+    of_site, of_source, of_executor, of_run, of_store = (
         {name: value for name, value in given_ones.items() if name in names and value is not None} for names in kinds
     )
     of_site |= {name: [value] for name, value in of_site.items() if name in LISTS and isinstance(value, str)}
-    context = Context(catalog, _Quiet(), ClusterOptions(**of_cluster))
+    context = Context(catalog, _Quiet(), checked_options(of_executor, option_fields(executor), "executor"))
     site = with_changes(site, **of_site)
     site = with_changes(site, sources=site.sources_with(source.name, of_source))
     folder = Path(out).expanduser() if out else None
     pipeline = Pipeline(site, reference, context, folder, of_store.get("store"))
-    context.executor(of_run.get("executor", "local"))  # before hours of crawling
     pipeline.check_template()
     with pipeline.out.locked():
         pipeline.run(**of_run)

@@ -1,7 +1,6 @@
 """Writes the comments, an extractor's counts or the pages to a file, in the format that its ending names."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import groupby
@@ -16,7 +15,9 @@ from ..messages.wording import counted
 from ..registry.catalog import Catalog
 from ..registry.components import Export, Exporter
 from ..results.results import Results
+from ..results.summary import VALUE_COLUMNS
 from ..storage.reading import read_pages
+from ..storage.scratch import scratch_in
 from ..web.page import Page
 from .pipeline import Pipeline
 from .pseudonymous import pseudonymous
@@ -76,7 +77,7 @@ def _check_place(file: Path, out: Path) -> None:
 def _write(exporter: Exporter, export: Export, file: Path) -> None:
     """The file appears whole or not at all."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".crawl-and-count-") as folder:
+    with scratch_in(file.parent) as folder:
         draft = Path(folder, file.name)
         if exporter.updates and file.exists():
             shutil.copyfile(file, draft)
@@ -121,11 +122,22 @@ class _Contents:
             "last": str,
             "url": str,
         }
+        more = VALUE_COLUMNS * results.section(extractor).has_values
+        columns |= dict.fromkeys(more, float)
 
         def rows() -> Iterator[tuple[Any, ...]]:
             for row in results.rows(extractor):
                 share = row.count / total if total else None
-                yield row.group or None, row.key, row.count, share, row.first or None, row.last or None, row.url or None
+                cells = (
+                    row.group or None,
+                    row.key,
+                    row.count,
+                    share,
+                    row.first or None,
+                    row.last or None,
+                    row.url or None,
+                )
+                yield *cells, *row.figures[: len(more)]
 
         return Export(extractor, columns, rows, lambda: iter(()), self._pages)
 
@@ -144,5 +156,6 @@ class _Contents:
     def _pages(self) -> Iterator[Page]:
         archive = self._pipeline.archive
         if not archive.pages:
-            raise Failure(f"{archive.store.location} holds no pages. Give the same --out and --store as the crawl.")
+            remedy = "Crawl the site first" if archive.entries else "Give the same --out and --store as the crawl"
+            raise Failure(f"{archive.store.location} holds no pages. {remedy}.")
         return read_pages(archive.store, archive.pages)

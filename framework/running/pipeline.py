@@ -1,5 +1,6 @@
 """The stages of the main job. Each knows the one before it only by its files."""
 
+import logging
 from collections.abc import Collection, Iterable
 from functools import cached_property, partial
 from importlib.metadata import version
@@ -36,6 +37,8 @@ from .pseudonymous import pseudonymous
 from .pseudonyms import Pseudonyms
 from .reports import render_reports
 
+log = logging.getLogger(__name__)
+
 # These let `report` see that a store has changed, when it is not told of that store.
 _PAGES_VERSION = "pages.version"
 _GAPS = "pages.partial"
@@ -71,6 +74,7 @@ class Pipeline:
             list(paths),
             options_of(owner, given.get(owner.name, {}), f"sources.{owner.name}"),
             [platform for platform, _ in catalog.platforms],
+            catalog.scrapy_settings(self.site),
             catalog.run_client,
         )
 
@@ -86,7 +90,7 @@ class Pipeline:
 
     def _remember_store(self) -> None:
         self.out.remember(_PAGES_VERSION, self.archive.version)
-        self.out.remember(_GAPS, str(self.archive.coverage.is_partial))
+        self.out.remember(_GAPS, str(self.archive.whole_coverage().is_partial))
 
     def _drop_held(self) -> None:
         if self.archive.accepts_losses and (dropped := self.archive.drop_held()):
@@ -122,6 +126,9 @@ class Pipeline:
             )
         site = replace(self.site, extract=names) if names else self.site
         self._check_has_pages(choose_extractors(site, self.context.catalog)[0])
+        platforms = {entry.batch for entry in entries}
+        widgets = {platform.name for platform, _ in self.context.catalog.platforms if platform.is_widget}
+        site = replace(site, match_by_text=site.match_by_text or (len(platforms) > 1 and bool(platforms & widgets)))
         site = self.surveyed(site, to_survey)
         extractors, finder = choose_extractors(site, self.context.catalog)
         request = self._request([extractor.name for extractor in extractors])
@@ -129,10 +136,10 @@ class Pipeline:
 
     def _check_has_pages(self, extractors: list[Extractor]) -> None:
         pages = len(self.archive.pages)
-        names = ", ".join(each.name for each in extractors if each.reads == "pages" and not each.takes_batches)
+        names = _of_pages(extractors)
         if names and not pages:
             raise Failure(
-                f"{names} reads pages, and {self._store.location} holds only comments, from an API or an export. "
+                f"{names} reads pages, and {self._store.location} has none: an API or an export gives only comments. "
                 "Crawl into the same store with --source crawler, or count what reads comments, such as comment-words."
             )
         if names and pages < len(self.archive.entries):
@@ -148,13 +155,25 @@ class Pipeline:
             return read_pages(self._store, [entries[place] for place in places], self.archive.cache)
 
         self.context.console.progress("Surveying the site")
-        return surveyed(site, self.context.catalog, read, [entry.url for entry in entries], also)
+        learnt = surveyed(site, self.context.catalog, read, [entry.url for entry in entries], also)
+        log.info("The survey has learnt: %.3000s", learnt.options)
+        return learnt
 
     def _request(self, names: list[str]) -> CountRequest:
         archive, places = self.archive, (self._reference, str(self.out.path.resolve()), self._store.location)
         return CountRequest(
-            *places, names, len(archive.entries), archive.coverage, archive.version, self._settings, self.narrowing
+            *places,
+            names,
+            len(archive.entries),
+            archive.whole_coverage(self._reads_pages(names)),
+            archive.version,
+            self._settings,
+            self.narrowing,
         )
+
+    def _reads_pages(self, names: list[str]) -> bool:
+        known = [name for name in (*names, *self._earlier.sections) if is_known(name, self.site, self.context.catalog)]
+        return bool(_of_pages(choose_extractors(replace(self.site, extract=known), self.context.catalog)[0]))
 
     @property
     def narrowing(self) -> Narrowing:
@@ -191,6 +210,7 @@ class Pipeline:
 
     def _run(self, job: CountJob, executor: str) -> Results:
         runner = self.context.executor(executor)
+        log.info("Counting %s in %d files, on %s", ", ".join(job.request.extractors), len(job.entries), executor)
         lines = runner.count(job, self.context)  # which gives the job the request of one that it reattaches to
         results = self.tally(job.request, lines)
         surprises = {url for section in results.summary.extractors for url in section.surprises}
@@ -308,7 +328,9 @@ class Pipeline:
 
     def run(self, executor: str = "local", accept_losses: bool = False, pseudonyms: bool = False) -> Results:
         """Crawl, count and report. The folder must be locked."""
-        if self.site.seeds or self.site.source != "crawler" or not self.archive.entries:
+        if not (self.context.catalog.sources[self.site.source].gives_pages or self.archive.pages):
+            self._check_has_pages(self.extractors)
+        if self.site.seeds or self.site.spider or self.site.source != "crawler" or not self.archive.entries:
             self.crawl(accept_losses)
         if accept_losses:
             self.accept_losses()
@@ -322,3 +344,8 @@ class Pipeline:
     def check_template(self) -> None:
         if self.site.template and not Path(self.site.template).is_file():
             raise SettingError("template", f"there is no file at {self.site.template}.")
+
+
+def _of_pages(extractors: list[Extractor]) -> str:
+    """Name those that can do nothing without pages."""
+    return ", ".join(each.name for each in extractors if each.reads == "pages" and not each.takes_batches)

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..counting.table import Table
+from ..counting.values import Values
 from ..results.results import COMMENTS, Results
 from ..results.summary import Changes, Leader, Row, Section, Summary
 from ..storage.coverage import Reason
@@ -89,6 +90,8 @@ class _Disguise:
             for month, count in (*row.months.items(), ("", row.count - sum(row.months.values()))) if key else ():
                 table.add(group, key, month, count)
                 table.row(group, key).widen(first=row.first, last=row.last)
+            if key and row.valued:
+                table.row(group, key).add_values(Values.of(row))
         table.write(folder)
         return new
 

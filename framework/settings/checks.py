@@ -26,6 +26,8 @@ def checked_site(settings: dict[str, Any]) -> Site:
         if isinstance(settings.get(key), str):
             settings[key] = _amount(key, settings[key], units)
     settings |= {key: _period(key, settings[key]) for key in ("since", "until") if settings.get(key)}
+    if isinstance(spider := settings.get("spider"), type):
+        settings["spider"] = f"{spider.__module__}:{spider.__qualname__}"
     if isinstance(settings.get("author"), str):
         settings["author"] = [settings["author"]]
     try:
@@ -54,7 +56,9 @@ def checked_site(settings: dict[str, Any]) -> Site:
 
 
 def with_changes(site: Site, **changes: Any) -> Site:
-    return checked_site(msgspec.to_builtins(site) | changes)
+    return checked_site(
+        msgspec.to_builtins(msgspec.structs.replace(site, spider=None)) | {"spider": site.spider} | changes
+    )
 
 
 def seed_url(typed: str) -> str:

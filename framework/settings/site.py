@@ -23,6 +23,7 @@ class Site(Struct, frozen=True, kw_only=True):
 
     source: str = "crawler"
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
+    spider: Any = None  # a Scrapy spider's class, or its name
     seeds: list[str] = field(default_factory=list)
     hosts: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
@@ -47,6 +48,7 @@ class Site(Struct, frozen=True, kw_only=True):
     extractors: dict[Name, Rule] = field(default_factory=dict)
     options: dict[str, dict[str, Any]] = field(default_factory=dict)
     merge_case: bool = True
+    match_by_text: bool = False
     aliases: dict[str, list[str]] = field(default_factory=dict)
     ignore: list[str] = field(default_factory=list)
     since: str = ""
@@ -65,5 +67,16 @@ class Site(Struct, frozen=True, kw_only=True):
 
     def for_counting(self) -> "Site":
         """The settings that a mapper needs. No secret is among them."""
-        needed = ("name", "extractors", "options", "merge_case", "aliases", "ignore", "since", "until", "author")
+        needed = (
+            "name",
+            "extractors",
+            "options",
+            "merge_case",
+            "match_by_text",
+            "aliases",
+            "ignore",
+            "since",
+            "until",
+            "author",
+        )
         return Site(**{name: getattr(self, name) for name in needed})

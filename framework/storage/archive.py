@@ -1,5 +1,6 @@
 """A site's pages in a store. The archive only grows: a capture that is replaced or removed goes to `history/`."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -22,6 +23,8 @@ from .page_cache import PageCache
 from .page_index import PageIndex
 from .store import NotFound, Store
 from .uploads import Uploader
+
+log = logging.getLogger(__name__)
 
 
 class Archive(PageIndex):
@@ -97,14 +100,19 @@ class Archive(PageIndex):
         depth: int = 0,
         nofollow: bool = False,
         old: Page | None = None,
+        variant: str = "",
     ) -> tuple[Entry, Future[None] | None]:
         """Store a page. It replaces the one at `url`, unless either is imported or that one has to be held.
 
         This gives the entry that now counts, and its upload if that is under way. A failed one raises `Failure` later.
-        `old` is the stored page, for a caller that has read it already.
+        `old` is the stored page, for a caller that has read it already. `variant` tells apart pages that share a URL,
+        such as the answers to a form.
         """
         url, body = self.secrets.hide_text(url), self.secrets.hide(body)
-        guid, digest = self.guid_for(url, body if imported else None), Entry.digest_of(body)
+        guid, digest = (
+            self.guid_for(f"{url}#{variant}" if variant else url, body if imported else None),
+            Entry.digest_of(body),
+        )
         entry = Entry(
             guid, url, fetched or Coverage.now(), digest, charset, etag, last_modified, depth, nofollow, imported
         )
@@ -156,11 +164,13 @@ class Archive(PageIndex):
 
     def hold(self, entry: Entry, cause: str) -> Entry:
         """Go on counting a page that the site no longer serves as it was, and tell the user so."""
+        log.info("%s: %s", entry.url, f"held, since it {cause}" if cause else "no longer held")
         held = self.entries[entry.guid] = replace(entry, held=cause)
         return held
 
     def remove(self, entry: Entry, keep: bool = True) -> None:
         """Take a page out of the counts. Its file goes to `history/`."""
+        log.info("%s is taken out of the counts", entry.url)
         if keep and (page := self.read(entry)):
             keep_in_history(self.store, entry, page.body)
         self.entries.pop(entry.guid, None)

@@ -43,7 +43,7 @@ class Reason(Struct, omit_defaults=True):
 
 
 class Coverage(Struct, kw_only=True):
-    """The coverage is the account of the last crawl or import."""
+    """The coverage is the account of one source's last run."""
 
     started: str = ""
     finished: str = ""
@@ -51,7 +51,8 @@ class Coverage(Struct, kw_only=True):
     complete: bool = True  # false if URLs were still waiting
     cut_short: bool = False  # true if that was not the user's wish
     reasons: list[Reason] = field(default_factory=list)
-    source: str = ""  # `api` or `wayback`, where the site was not crawled
+    source: str = ""  # `api`, `wayback` or `import`, where the site was not crawled
+    irreplaceable: bool = False  # true if no other source can give what this one has not
     lower_bound: bool = False  # true where the source cannot know what it lacks
 
     def add(self, outcome: Outcome, reason: str, url: str, kind: ReasonKind | None = None) -> None:

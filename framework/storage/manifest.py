@@ -56,6 +56,7 @@ class Header(_Version):
     seeds: list[str]
     pages: int = 0
     coverage: Coverage = field(default_factory=Coverage)
+    others: list[Coverage] = field(default_factory=list)  # of the other sources that have filled the store
 
 
 def read_manifest(text: bytes, location: str) -> tuple[Header, dict[str, Entry]]:

@@ -73,6 +73,11 @@ def _without_braces(pattern: str) -> list[str]:
     return [plain for choice in choices for plain in _without_braces(choice)]
 
 
+def _as_python(pattern: str) -> str:
+    """Hadoop also negates a set with ^, and escapes with a backslash."""
+    return re.sub(r"\\(.)|\[\^", lambda found: glob.escape(found[1]) if found[1] else "[!", pattern)
+
+
 def _is_hidden(name: str) -> bool:
     return name.startswith(("_", ".")) or name.endswith("_$folder$")
 
@@ -83,7 +88,7 @@ def _on_disk(pattern: str) -> Iterator[_Match]:
             raise Failure(f"The input {path} is not a regular file. Save it to one first.")
         return InputFile(*os.path.split(path), os.path.getsize(path))
 
-    for path in [pattern] if os.path.exists(pattern) else glob.glob(pattern):
+    for path in [pattern] if os.path.exists(pattern) else glob.glob(_as_python(pattern)):
         if _is_hidden(os.path.basename(path)):
             continue
         if not os.path.isdir(path):
@@ -98,6 +103,7 @@ def _in_store(pattern: str, open_store: OpenStore) -> Iterator[_Match]:
     scheme, _, place = pattern.partition("://")
     bucket, _, path = place.partition("/")
     store = open_store(f"{scheme}://{bucket}")
+    path = _as_python(path)
     wanted = path.split("/") if path else []
     for name, size in store.list(re.split(r"[*?\[]", path)[0]):
         parts = name.split("/")

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..messages.errors import Failure
+from ..storage.scratch import scratch_in
 from ..storage.store import OpenStore
 from .lines import line_blocks, split_lines
 
@@ -31,10 +32,9 @@ class JobOutput:
     @contextmanager
     def writing(self) -> Iterator[Path]:
         """A folder for the parts, which become the output if no error is raised. Its parent is scratch."""
-        beside = Path(self.location).parent if self.is_local else None
-        if beside:
-            beside.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".crawl-and-count-", dir=beside) as scratch:
+        beside = Path(self.location).parent if self.is_local else Path(tempfile.gettempdir())
+        beside.mkdir(parents=True, exist_ok=True)
+        with scratch_in(beside) as scratch:
             parts = Path(scratch, "output")
             parts.mkdir()
             yield parts

@@ -2,21 +2,18 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from crawl_and_count import Platform, Source, Workspace, hookimpl
+from crawl_and_count.registry import described
 
 from . import blogger, discourse, disqus, wordpress, wordpress_com
 
 
 class ApiOptions(Struct, frozen=True):
-    platform: Annotated[str, Meta(description="Read this one, where a site has two.", extra={"metavar": "NAME"})] = ""
-    api_key: Annotated[
-        str, Meta(description="Your public key for Disqus. Default: $DISQUS_API_KEY.", extra={"metavar": "KEY"})
-    ] = ""
-    api_origin: Annotated[
-        str, Meta(description="Ask this server in place of a hosted platform's own.", extra={"metavar": "URL"})
-    ] = ""
+    platform: Annotated[str, described("Read this one, where a site has two.", "NAME")] = ""
+    api_key: Annotated[str, described("Your public key for Disqus. Default: $DISQUS_API_KEY.", "KEY")] = ""
+    api_origin: Annotated[str, described("Ask this server in place of a hosted platform's own.", "URL")] = ""
 
 
 def _collect(workspace: Workspace) -> None:

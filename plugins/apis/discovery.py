@@ -9,9 +9,9 @@ from crawl_and_count.registry import Client, find_platform
 _LINKS_TO_POSTS = ":is(h1, h2, h3) a[href], article a[href], a[href][rel~=bookmark], main a[href], li a[href]"
 
 
-async def discover(workspace: Workspace, client: Client) -> tuple[Platform, str]:
+async def discover(workspace: Workspace, client: Client, seed: str) -> tuple[Platform, str]:
     """Give the platform, and the first URL of its API."""
-    seed, wanted = workspace.site.seeds[0], workspace.options.platform.lower()
+    wanted = workspace.options.platform.lower()
     platforms = [each for each in workspace.platforms if wanted in ("", each.name)]
     if not platforms:
         raise UsageError(f"There is no platform '{wanted}'. {suggest(wanted, [p.name for p in workspace.platforms])}")

@@ -1,5 +1,6 @@
 """What the readers share."""
 
+import math
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -16,13 +17,13 @@ def asked(answer: Answer, name: str) -> int:
     return int(dict(parse_qsl(answer.url.partition("?")[2])).get(name, 0))
 
 
-def next_page(answer: Answer, total: int, size: int, memo: dict[str, Any]) -> str | None:
+def next_page(answer: Answer, total: int, pages: int, memo: dict[str, Any]) -> str | None:
     """A short page is not the end, since comments that a visitor may not read are dropped after paging."""
     deleted, memo["total"] = memo.get("total", total) - total, total
     page = asked(answer, "page")
-    if deleted > 0:  # later comments have moved up, onto pages that were read already
-        return with_query(answer.url, page=max(page - 1 - (deleted - 1) // size, 1))
-    return with_query(answer.url, page=page + 1) if page * size < total else None
+    if deleted > 0 and total:  # later comments have moved up, onto pages that were read already
+        return with_query(answer.url, page=max(page - math.ceil(deleted * pages / total), 1))
+    return with_query(answer.url, page=page + 1) if page < pages else None
 
 
 def generator_of(answer: Answer) -> str:

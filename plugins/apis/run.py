@@ -7,7 +7,7 @@ from time import monotonic
 
 import msgspec
 
-from crawl_and_count import Answer, Failure, Platform, Portion, Posted, Refused, UsageError, Workspace
+from crawl_and_count import Answer, Failure, Platform, Portion, Posted, Refused, UsageError, Workspace, origin_of
 from crawl_and_count.messages import counted, describe
 from crawl_and_count.registry import Client
 from crawl_and_count.settings import expanded
@@ -20,10 +20,10 @@ from .rounds import Round, retire_earlier_batches
 
 _CRAWLER = "--source crawler reads the pages instead"
 _RESUMES = "the same command resumes it"
-_MOST_REPEATS = 5
 
 
 def read_api(workspace: Workspace) -> None:
+    workspace.archive.use_account("api")
     run = _Run(workspace)
     try:
         workspace.fetch(run.work)
@@ -42,7 +42,7 @@ class _Run:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._site, self._archive = workspace, workspace.site, workspace.archive
         self.round = Round.resumed(workspace)
-        self._key = ""
+        self._last_ids: list[str] = []
         self._next_checkpoint = 0.0
 
     @property
@@ -52,28 +52,38 @@ class _Run:
     async def work(self, client: Client) -> None:
         try:
             async with asyncio.timeout(self._site.max_time or None):
-                await self._read_all(client, await self._platform(client))
+                await self._begin(client)
+                await self._read_all(client)
         except TimeoutError:
             if not self.round.batches:
                 raise Refused("it gave no comment within --max-time") from None
             self.stop(f"reached the limit of {self._site.max_time:g} s (--max-time); {_RESUMES}")
 
-    async def _platform(self, client: Client) -> Platform:
-        known = {platform.name: platform for platform in self._workspace.platforms}
-        if platform := known.get(self.round.platform):
-            self._workspace.console.say(f"Resuming the reading of the API, after {self.done}.")
-        else:
-            platform, first = await discover(self._workspace, client)
+    async def _begin(self, client: Client) -> None:
+        if self.round.next:
+            return self._workspace.console.say(f"Resuming the reading of the API, after {self.done}.")
+        apis = []
+        for seed in self._site.seeds:
+            platform, first = await discover(self._workspace, client, seed)
             if platform.origin and (origin := self._workspace.options.api_origin):
                 first = first.replace(platform.origin, origin.rstrip("/"), 1)
-            self.round.platform, self.round.next = platform.name, first
-        assert self.round.next
+            apis.append((platform.name, first))
+        (self.round.platform, self.round.next), *self.round.waiting = dict.fromkeys(apis)
+        return None
+
+    @property
+    def _platform(self) -> Platform:
+        return next(platform for platform in self._workspace.platforms if platform.name == self.round.platform)
+
+    async def _ask(self, client: Client, url: str) -> Answer:
+        platform = self._platform
         if platform.origin:
-            client.allow(self.round.next)
-        client.slow_down(self.round.next, platform.gap)
-        if platform.key_parameter:
-            self._key = self._key_for(platform)
-        return platform
+            client.allow(url)
+        client.slow_down(url, platform.gap)
+        key = {platform.key_parameter: self._key_for(platform)} if platform.key_parameter else {}
+        answer = await client.get(with_query(url, **key) if key else url)
+        answer.url = url
+        return answer
 
     def _key_for(self, platform: Platform) -> str:
         variable = f"{platform.name.upper()}_API_KEY"
@@ -86,56 +96,70 @@ class _Run:
         self._archive.secrets.add("api-key", key.strip())
         return key.strip()
 
-    async def _read_all(self, client: Client, platform: Platform) -> None:
-        repeats, shortfall = 0, ""
-        while url := self.round.next:
-            if self._site.max_pages and self.round.requests >= self._site.max_pages and self.round.batches:
-                return self.stop(f"reached the limit of {self._site.max_pages:,} answers (--max-pages)")
-            answer = await client.get(with_query(url, **{platform.key_parameter: self._key}) if self._key else url)
-            answer.url = url
-            portion = _read(platform, answer, self.round)
-            is_new = self._keep(client, url, portion.comments)
-            repeats = 0 if is_new or (portion.next != url and not portion.comments) else repeats + 1
-            if repeats > _MOST_REPEATS:
-                raise Refused("it gives the same answer again and again, as a cache that ignores the query does")
-            self.round.next, shortfall = portion.next, portion.shortfall or shortfall
-            self.round.requests += 1
+    async def _read_all(self, client: Client) -> None:
+        site, round_ = self._site, self.round
+        while url := round_.next:
+            if round_.batches and site.max_pages and round_.requests >= site.max_pages:
+                return self.stop(f"reached the limit of {site.max_pages:,} answers (--max-pages)")
+            if round_.batches and site.max_bytes and round_.size >= site.max_bytes:
+                return self.stop(f"reached the limit of {site.max_bytes:,} bytes (--max-bytes)")
+            answer = await self._ask(client, url)
+            portion = _read(self._platform, answer, round_)
+            if portion.next == url:
+                raise Refused("its answer leads to itself")
+            self._keep(client, url, portion.comments)
+            if portion.shortfall:
+                round_.coverage.add(Outcome.FAILED, f"{portion.shortfall}; {_CRAWLER}", url)
+            round_.next, round_.requests, round_.size = (
+                portion.next,
+                round_.requests + 1,
+                round_.size + len(answer.body),
+            )
+            if not round_.next and round_.waiting:
+                (round_.platform, round_.next), round_.memo = round_.waiting.pop(0), {}
             self._workspace.console.progress(f"Reading the API: {self.done}")
-            if portion.next and self.round.batches and monotonic() > self._next_checkpoint:
+            if round_.next and round_.batches and monotonic() > self._next_checkpoint:
                 started = monotonic()
                 self.stop(f"the reading of the API was stopped before its end; {_RESUMES}", cut_short=True)
                 self._next_checkpoint = monotonic() + 10 * (monotonic() - started)  # a large manifest takes a while
-        return self._finish(platform, shortfall)
+        return self._finish()
 
-    def _keep(self, client: Client, url: str, comments: list[Posted]) -> bool:
-        """Store those that are in scope. This gives False if they have all come before."""
-        wanted = []
+    def _keep(self, client: Client, url: str, comments: list[Posted]) -> None:
+        """Store those that are in scope."""
+        ids = [comment.id for comment in comments]
+        # Pages can overlap by a comment, but no more.
+        if len(ids) > 1 and ids == self._last_ids and all(ids):
+            raise Refused("it gives the same answer again, as a cache that ignores the query does")
+        self._last_ids, wanted = ids, []
         for comment in comments:
             comment.thread = first_page_of(client.normalise(comment.thread)) if "://" in comment.thread else url
             if reason := comment.thread != url and client.excludes(comment.thread):
                 self.round.coverage.add(Outcome.SKIPPED, f"a comment whose thread is {reason}", comment.thread)
             else:
                 wanted.append(comment)
-        if not wanted:
-            return bool(comments)
-        entry = self._archive.add_comments(url, self.round.platform, wanted)
-        if is_new := entry.guid not in self.round.batches:
-            self.round.batches.append(entry.guid)
+        if (
+            wanted
+            and (guid := self._archive.add_comments(url, self.round.platform, wanted).guid) not in self.round.batches
+        ):
+            self.round.batches.append(guid)
             self.round.comments += len(wanted)
-        return is_new
 
-    def _finish(self, platform: Platform, shortfall: str) -> None:
-        coverage, skipped = self.round.coverage, self.round.coverage.total(Outcome.SKIPPED)
+    def _finish(self) -> None:
+        coverage, say = self.round.coverage, self._workspace.console.say
+        skipped = coverage.total(Outcome.SKIPPED)
         outside = f"{counted(skipped, 'comments')} outside the seed's folder or the filters"
+        if skipped and not self.round.batches:
+            raise Failure(
+                f"The API gives only {outside}. For them all, give {origin_of(self._site.seeds[0])}/ as SITE."
+            )
         if not self.round.batches:
-            raise Refused(f"it gives only {outside}" if skipped else shortfall or "it gives no public comment")
+            raise Refused(next((each.reason for each in coverage.failures), "it gives no public comment"))
         if skipped:
-            self._workspace.console.say(f"Left out {outside}.")
-        if shortfall:
-            coverage.add(Outcome.FAILED, f"{shortfall}; {_CRAWLER}", self._site.seeds[0])
-        retire_earlier_batches(self._archive, self.round.batches)
-        requests = counted(self.round.requests, "requests")
-        self.stop(f"the API of {platform.description or platform.name} was read to its end, in {requests}")
+            say(f"Left out {outside}.")
+        if only_exported := retire_earlier_batches(self._archive, self.round.batches):
+            say(f"{counted(only_exported, 'imported comments')} that the API lacks still count, in this store.")
+        name, requests = self._platform.description or self._platform.name, counted(self.round.requests, "requests")
+        self.stop(f"the API of {name} was read to its end, in {requests}")
 
     def stop(self, why: str, cut_short: bool = False) -> None:
         """Write the manifest first, so that the round never names a batch that the store lacks."""
@@ -144,6 +168,8 @@ class _Run:
         self._archive.coverage = msgspec.structs.replace(
             self.round.coverage, finished=Coverage.now(), ended=why, complete=not self.round.next, cut_short=cut_short
         )
+        # No crawl can make up for what a widget's API has not given.
+        self._archive.coverage.irreplaceable = self._platform.is_widget
         self._archive.save()
         self.round.save(self._workspace.state)
 

@@ -29,9 +29,10 @@ def _find(answer: Answer) -> str | None:
 
 def _read(answer: Answer, memo: dict[str, Any]) -> Portion:
     comments = [_posted(each) for each in answer.json() if each.get("type", "comment") in ("comment", "review", "")]
-    if "x-wp-total" not in answer.headers:
-        raise Refused("its answer lacks the header X-WP-Total, so there is no telling where the comments end")
-    return Portion(comments, next_page(answer, int(answer.headers["x-wp-total"]), _SIZE, memo))
+    if "x-wp-totalpages" not in answer.headers:
+        raise Refused("its answer lacks the header X-WP-TotalPages, so there is no telling where the comments end")
+    total, pages = int(answer.headers.get("x-wp-total", 0)), int(answer.headers["x-wp-totalpages"])
+    return Portion(comments, next_page(answer, total, pages, memo))
 
 
 def _posted(comment: dict[str, Any]) -> Posted:

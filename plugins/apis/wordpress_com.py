@@ -1,5 +1,6 @@
 """WordPress.com's public API."""
 
+import math
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,7 +25,7 @@ def _read(answer: Answer, memo: dict[str, Any]) -> Portion:
     if data["found"] < 0:
         raise Refused("its answer has no total, so there is no telling where the comments end")
     public = (each for each in data["comments"] if (each["type"], each["status"]) == ("comment", "approved"))
-    return Portion(list(map(_posted, public)), next_page(answer, data["found"], _SIZE, memo))
+    return Portion(list(map(_posted, public)), next_page(answer, data["found"], math.ceil(data["found"] / _SIZE), memo))
 
 
 def _posted(comment: dict[str, Any]) -> Posted:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from crawl_and_count import CountJob, Executor, hookimpl
-from crawl_and_count.registry import ClusterOptions, Context, JobStatus
+from crawl_and_count.registry import Context, JobStatus
 from crawl_and_count.streaming import StreamJob
+
+from .options import EmrOptions, HadoopOptions
 
 
 class HadoopExecutor:
     name = "hadoop"
     description = "The Hadoop installation that HADOOP_HOME or the PATH leads to"
-    options = ("dry_run", "node_python", "node_cpu", "pages_per_task")
+    options = HadoopOptions
 
     def count(self, job: CountJob, context: Context) -> Iterable[bytes]:
         from .hadoop import run_count
@@ -28,7 +30,7 @@ class HadoopExecutor:
 class EmrExecutor:
     name = "emr"
     description = "Amazon EMR, on a new cluster or one that is running"
-    options = ClusterOptions.__struct_fields__
+    options = EmrOptions
 
     def count(self, job: CountJob, context: Context) -> Iterable[bytes]:
         from .emr.run import run_count

@@ -15,6 +15,7 @@ from crawl_and_count.registry import Context
 from crawl_and_count.streaming import JobOutput, StreamJob, find_inputs, stage_files
 
 from .installation import Hadoop
+from .options import HadoopOptions
 from .submission import count_as_streams, input_layout, streaming_arguments
 
 _SHIPPED_STORE = "store"
@@ -25,13 +26,13 @@ def run_count(job: CountJob, context: Context) -> Iterator[bytes]:
         scratch = Path(folder)
         hadoop, remote = Hadoop(scratch, context.console), _new_remote_folder()
         store = job.store.location if job.store.remote else _SHIPPED_STORE
-        keep, count = count_as_streams(job, context, Target.of(context.cluster), store, scratch)
+        keep, count = count_as_streams(job, context, Target.of(context.options_as(HadoopOptions)), store, scratch)
         if not job.store.remote:  # other nodes cannot see this disk
             keep.archives[_SHIPPED_STORE] = _zipped_pages(job, scratch / "store.zip")
         keep = replace(_staged(keep, context, scratch, remote), output=f"{remote}/output/kept")
         archives = {name: keep.archives[name] for name in count.archives}
         count = replace(count, inputs=[keep.output], output=f"{remote}/output/counted", archives=archives)
-        if context.cluster.dry_run:
+        if context.options_as(HadoopOptions).dry_run:
             _show([keep, count], hadoop, context)
             return
         try:
@@ -76,7 +77,7 @@ def run_stream(job: StreamJob, context: Context) -> None:
         # Never the user's own path, so that cleaning up can remove nothing of theirs.
         draft = f"{remote}/output" if output else f"{job.output}.{remote}"
         staged = replace(_staged(job, context, scratch, remote), output=draft)
-        if context.cluster.dry_run:
+        if context.options_as(HadoopOptions).dry_run:
             _show([staged], hadoop, context)
             return
         try:

@@ -36,7 +36,7 @@ def count_as_streams(
     bundle.mkdir()
     write_bundle(job, context, target, bundle, store)
     inputs = (bundle / "input").rename(scratch / "manifest")
-    settings = ("AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3")  # never credentials
+    settings = ("AWS_REGION", "AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3")  # never credentials
     archive, reducers = (
         shutil.make_archive(str(bundle), "zip", bundle),
         math.ceil(len(os.listdir(inputs)) / _TASKS_PER_REDUCER),

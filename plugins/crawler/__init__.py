@@ -8,9 +8,13 @@ from crawl_and_count.registry import Client
 
 
 def _collect(workspace: Workspace) -> None:
+    if workspace.site.spider:
+        from .spider import run_spider
+
+        return run_spider(workspace)
     from .crawl import crawl
 
-    crawl(workspace)
+    return crawl(workspace)
 
 
 def _explain(workspace: Workspace, url: str) -> str:

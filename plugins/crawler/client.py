@@ -7,12 +7,9 @@ from crawl_and_count import Answer, Refused, UsageError, Workspace, normalise_ur
 from crawl_and_count.registry import Client, Misdirected
 from crawl_and_count.web import MAX_PAGE_BYTES
 
-from .http.credentials import Credentials
-from .http.fetcher import CrawlHalted, Fetcher
-from .http.robots import Robots, RobotsUnreachable
-from .http.transport import Download, run_with_scrapy
-from .scope.scope import Scope
-from .state.frontier import open_frontier
+from .http.exchange import CrawlHalted
+from .http.robots import RobotsUnreachable
+from .session import Session, open_session
 from .state.statuses import REDIRECTS
 
 _MOST_REDIRECTS = 10
@@ -22,27 +19,26 @@ def run_client(workspace: Workspace, work: Callable[[Client], Coroutine[Any, Any
     site = workspace.site
     if not site.seeds:
         raise UsageError(f"The site '{site.name}' has no URL. Give it one with --seed URL.")
-    scope, credentials = Scope(site), Credentials(site, workspace.archive.secrets)
-    with open_frontier(workspace.state) as frontier:  # it remembers how long a server has asked us to wait
-
-        async def with_client(download: Download) -> None:
-            fetcher = Fetcher(workspace, credentials, download, frontier)
-            await work(_Client(scope, fetcher, Robots(fetcher, scope, workspace.console, lambda *_: None)))
-
-        run_with_scrapy(with_client)
+    with open_session(workspace) as session:
+        session.engine.run(lambda: work(_Client(session)))
 
 
 class _Client:
-    def __init__(self, scope: Scope, fetcher: Fetcher, robots: Robots) -> None:
-        self._scope, self._fetcher, self._robots = scope, fetcher, robots
+    def __init__(self, session: Session) -> None:
+        self._scope, self._gate, self._fetcher, self._robots = (
+            session.scope,
+            session.gate,
+            session.fetcher,
+            session.robots,
+        )
         self._allowed: set[str] = set()
-        self.normalise = scope.normalise
+        self.normalise = session.scope.normalise
 
     def allow(self, url: str) -> None:
         self._allowed.add(origin_of(url))
 
     def slow_down(self, url: str, gap: float, pause: float = 0) -> None:
-        self._fetcher.pace(url).slow_down(gap, pause)
+        self._gate.pace(url).slow_down(gap, pause)
 
     def refusal(self, url: str) -> str | None:
         return self._scope.refusal(self._scope.at_home(url))

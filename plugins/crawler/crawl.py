@@ -9,14 +9,9 @@ from crawl_and_count.messages import counted
 
 from .discovery import Discovery
 from .explain import outcome_of
-from .http.credentials import Credentials
-from .http.fetcher import CrawlHalted, Fetcher
-from .http.robots import Robots
-from .http.transport import Download, run_with_scrapy
-from .platforms import PlatformSpotter
-from .scope.scope import Scope
+from .http.exchange import CrawlHalted
+from .session import Session, open_session
 from .speedometer import Speedometer
-from .state.frontier import Frontier, open_frontier
 from .state.progress import Progress
 from .state.review import Review
 from .state.statuses import State
@@ -30,19 +25,16 @@ def crawl(workspace: Workspace) -> None:
             f"The site '{site.name}' has no seeds to crawl from. Give it one with --seed URL, or put saved "
             f"pages in its store: crawl-and-count import {site.name} PATH"
         )
-    scope, credentials = Scope(site), Credentials(site, workspace.archive.secrets)
-    with open_frontier(workspace.state) as frontier:
-        _Run(workspace, scope, credentials, frontier).run()
+    with open_session(workspace) as session:
+        _Run(workspace, session).run()
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, scope: Scope, credentials: Credentials, frontier: Frontier) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, session: Session) -> None:
+        self._workspace, self._session = workspace, session
         self._site, self._archive, self._console = workspace.site, workspace.archive, workspace.console
-        self._scope = scope
-        self._credentials = credentials
-        self._frontier = frontier
-        self._progress = Progress(workspace, frontier)
+        self._scope, self._frontier = session.scope, session.frontier
+        self._progress = Progress(workspace, session.frontier)
         hosts = len({origin_of(seed) for seed in self._site.seeds}) + len(self._site.hosts)
         self._width = self._site.concurrency * min(hosts, 8) + workspace.archive.writes_at_once
         self._visits: dict[asyncio.Task[None], int] = {}  # with the depth of each
@@ -55,7 +47,7 @@ class _Run:
         for seed, target in frontier.round.seed_redirects:
             self._scope.follow_seed(seed, target)
         try:
-            run_with_scrapy(self._work)
+            self._session.engine.run(self._work)
         except CrawlHalted as halt:
             if not progress.pages_in_this_run:
                 raise Failure(f"{halt}. The store is unchanged. Check the URL, or try again later.") from None
@@ -79,23 +71,11 @@ class _Run:
                 "To leave those out, crawl into a new --out."
             )
 
-    async def _work(self, download: Download) -> None:
-        site, frontier, scope = self._site, self._frontier, self._scope
-        discovery = Discovery(site, scope, frontier)
-        fetcher = Fetcher(self._workspace, self._credentials, download, frontier)
-        robots = Robots(fetcher, scope, self._console, discovery.add_sitemap)
-        visitor = Visitor(
-            scope,
-            self._credentials,
-            frontier,
-            self._progress,
-            discovery,
-            fetcher,
-            robots,
-            self._archive,
-            self._console,
-            PlatformSpotter(self._workspace, fetcher),
-        )
+    async def _work(self) -> None:
+        site, frontier, session = self._site, self._frontier, self._session
+        discovery = Discovery(site, self._scope, frontier)
+        session.robots.add_sitemap = discovery.add_sitemap
+        visitor = Visitor(self._workspace, session, self._progress, discovery)
         try:
             async with asyncio.timeout(site.max_time or None):
                 for url in list(frontier.round.cookie_pages):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from crawl_and_count import Page, Site, resolve_url
 
-from .http.transport import Reply
+from .http.exchange import Reply
 from .scope.links import SeenLinks, hrefs_on
 from .scope.scope import Scope
 from .scope.sitemaps import read_sitemap

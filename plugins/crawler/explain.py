@@ -14,6 +14,8 @@ _REMEDIES = {
 
 def explain(workspace: Workspace, typed: str) -> str:
     site, scope = workspace.site, Scope(workspace.site)
+    if site.spider:
+        raise UsageError("A spider of your own chooses its URLs itself. Crawl with --verbose to see each request.")
     link = resolve_url(site.seeds[0] if site.seeds else "file:///", typed.strip())
     if not link:
         raise UsageError(f"'{typed}' is not a URL.")
@@ -25,6 +27,9 @@ def explain(workspace: Workspace, typed: str) -> str:
         if known := frontier.look_up(url):
             lines.append(f"In the last crawl: {outcome_of(url, frontier)}.")
             lines += [f"Found on {known[2]}"] if known[2] else []
+        elif not frontier.round.started:
+            lines.append("The site has not been crawled into this --out.")
+            lines += [f"A crawl would not fetch it: {refusal}."] if (refusal := scope.refusal(url)) else []
         elif refusal := frontier.refusal(url) or scope.refusal(url):
             lines.append(f"Not fetched: {refusal}.")
         else:

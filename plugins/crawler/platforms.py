@@ -3,21 +3,21 @@
 from crawl_and_count import Workspace
 from crawl_and_count.registry import find_platform
 
-from .http.fetcher import Fetcher
-from .http.transport import Reply
+from .http.exchange import Reply
+from .http.gate import Gate
 
 _PAGES_LOOKED_AT = 5
 
 
 class PlatformSpotter:
-    def __init__(self, workspace: Workspace, fetcher: Fetcher) -> None:
-        self._workspace, self._fetcher = workspace, fetcher
+    def __init__(self, workspace: Workspace, gate: Gate) -> None:
+        self._workspace, self._gate = workspace, gate
         self._looks_left: dict[object, int] = {}  # by the pace of each host
         self._has_told = False
 
     def look_at(self, url: str, reply: Reply, stored: bytes = b"") -> None:
         """`stored` is the page, where the reply says only that it has not changed."""
-        pace = self._fetcher.pace(url)
+        pace = self._gate.pace(url)
         if not (looks_left := self._looks_left.get(pace, _PAGES_LOOKED_AT)):
             return
         answer = reply.answer(url)

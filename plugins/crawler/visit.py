@@ -1,24 +1,23 @@
 """Takes one queued URL, through any redirects, to its outcome."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from crawl_and_count import Archive, Console, Entry, Page, normalise_url, origin_of, resolve_url
+from crawl_and_count import Entry, Page, Workspace, normalise_url, origin_of, resolve_url
 from crawl_and_count.storage import Coverage
 from crawl_and_count.web import BadBody, looks_like_html, read_content_type
 
 from .discovery import Discovery
-from .http.credentials import Credentials
-from .http.fetcher import CrawlHalted, Fetcher, problem_of
-from .http.robots import Robots, RobotsUnreachable
-from .http.transport import Reply
+from .http.exchange import CrawlHalted, Reply
+from .http.fetcher import problem_of
+from .http.robots import RobotsUnreachable
 from .platforms import PlatformSpotter
 from .scope.links import says_nofollow
-from .scope.scope import OTHER_HOST, Scope
+from .scope.scope import OTHER_HOST
 from .scope.sitemaps import MAX_SITEMAP_BYTES
-from .state.frontier import Frontier, QueuedUrl
+from .session import Session
+from .state.frontier import QueuedUrl
 from .state.progress import Progress
 from .state.statuses import CHALLENGED, FORBIDDEN_BY_ROBOTS, REDIRECTS, REFUSALS, SUCCESSES, State
 
@@ -26,18 +25,13 @@ _MOST_REDIRECTS = 20
 _MOST_COOKIE_PAGES = 5
 
 
-@dataclass
 class Visitor:
-    scope: Scope
-    credentials: Credentials
-    frontier: Frontier
-    progress: Progress
-    discovery: Discovery
-    fetcher: Fetcher
-    robots: Robots
-    archive: Archive
-    console: Console
-    spotter: PlatformSpotter
+    def __init__(self, workspace: Workspace, session: Session, progress: Progress, discovery: Discovery) -> None:
+        self.archive, self.console = workspace.archive, workspace.console
+        self.scope, self.credentials, self.frontier = session.scope, session.credentials, session.frontier
+        self.fetcher, self.robots = session.fetcher, session.robots
+        self.progress, self.discovery = progress, discovery
+        self.spotter = PlatformSpotter(workspace, session.gate)
 
     async def visit(self, job: QueuedUrl) -> None:
         hops: list[tuple[str, State, str]] = []  # settled last, so that a kill repeats the whole chain
@@ -154,7 +148,9 @@ class Visitor:
             else:
                 self.frontier.settle(job.url, State.FAILED, CHALLENGED)
         elif reply.error or reply.status not in SUCCESSES:
-            self.frontier.settle(job.url, REFUSALS.get(reply.status, State.FAILED), problem_of(reply))
+            self.frontier.settle(
+                job.url, REFUSALS.get(reply.status, reply.state), self.archive.secrets.hide_text(problem_of(reply))
+            )
         elif job.is_sitemap and not (looks_like_html(reply.body) and not self.scope.refusal(job.url)):
             try:
                 self.frontier.settle(job.url, *self.discovery.follow_sitemap(reply.body, job))

@@ -14,6 +14,7 @@ from .found import Found, Missed
 
 _FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+(;.*)?\r\n")
 _LAST_CHUNK = re.compile(rb"(^|\n)0+(;.*)?\r\n")
+_GZIP_OVERHEAD = 32
 _parse = StatusAndHeadersParser(["HTTP/1.0", "HTTP/1.1"], verify=False).parse
 
 
@@ -60,8 +61,7 @@ def _decoded(body: bytes, http: Any) -> bytes:
             raise BadBody("its record is cut short")
         body, length = ChunkedDataReader(io.BytesIO(body)).read(), ""
     # Some recorders store the plain page, and keep the headers.
-    if coding not in ("", "identity") and looks_like_html(body):
-        return body
-    if length.isdecimal() and len(body) < int(length):
+    is_unpacked = coding not in ("", "identity") and looks_like_html(body)
+    if length.isdecimal() and len(body) + _GZIP_OVERHEAD * is_unpacked < int(length):
         raise BadBody("its body is cut short of its Content-Length")
-    return decompress(body, coding, MAX_PAGE_BYTES)
+    return body if is_unpacked else decompress(body, coding, MAX_PAGE_BYTES)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from crawl_and_count import Archive, Failure, Site, UsageError, Workspace, normalise_url, resolve_url
+from crawl_and_count import Archive, Failure, Site, UsageError, Workspace, normalise_url, page_guid, resolve_url
 from crawl_and_count.messages import counted
 from crawl_and_count.settings import without_tokens
 from crawl_and_count.storage import Coverage, Outcome
@@ -12,18 +12,17 @@ from .files import FileReader, Named
 from .found import Exported, Found, Missed
 from .warc import LOST_ORIGINAL
 
-_ENDED = "the pages were imported"  # stores keep this, and it tells an import's coverage from a crawl's
-
 
 def import_paths(workspace: Workspace) -> None:
     for path in workspace.paths:
         if not path.exists():
             raise UsageError(f"There is nothing to import at {path}. Check the path.")
     archive = workspace.archive
-    report = Coverage(started=Coverage.now(), ended=_ENDED)
+    archive.use_account("import")
+    report = Coverage(started=Coverage.now(), ended="the files were imported")
     added = known = comments = 0
-    before = len(archive.entries)
-    unmended = {name for reason in archive.coverage.failures for name in reason.examples}
+    before = set(archive.entries)
+    unmended = {name for each in archive.accounts.values() for reason in each.failures for name in reason.examples}
     for file, found in _read(workspace):
         if isinstance(found, Exported):
             archive.add_comments(file, found.platform, found.comments, imported=True)
@@ -33,7 +32,7 @@ def import_paths(workspace: Workspace) -> None:
             continue
         name = _without_secrets(found.name if isinstance(found, Missed) else found.url)
         unmended -= {file, name}
-        if isinstance(found, Missed) and found.reason == LOST_ORIGINAL and archive.stored(archive.guid_for(name)):
+        if isinstance(found, Missed) and found.reason == LOST_ORIGINAL and page_guid(name) in before:
             known += 1
         elif isinstance(found, Missed):
             report.add(found.outcome, found.reason, name)
@@ -57,8 +56,9 @@ def import_paths(workspace: Workspace) -> None:
         )
     if comments:
         workspace.console.say(f"Imported {counted(comments, 'public comments')}. Any that the store had count once.")
-    _forget_failures(archive.coverage, but=unmended)
-    _merge_coverage(archive.coverage, report, is_news=added > 0 or len(archive.entries) > before)
+    for coverage in archive.accounts.values():
+        _forget_failures(coverage, but=unmended)
+    _merge_coverage(archive.coverage, report, is_news=added > 0 or len(archive.entries) > len(before))
 
 
 def _read(workspace: Workspace) -> Iterator[Named]:
@@ -96,8 +96,8 @@ def _address_of(found: Found, site: Site) -> str | None:
 
 
 def _merge_coverage(coverage: Coverage, report: Coverage, is_news: bool) -> None:
-    """The account of a crawl stays. That of an earlier import, but for its failures, gives way to a newer one."""
-    if not coverage.started or (coverage.ended == _ENDED and is_news):
+    """The account of an earlier import, but for its failures, gives way to a newer one."""
+    if not coverage.started or is_news:
         coverage.started, coverage.finished, coverage.ended = report.started, Coverage.now(), report.ended
         coverage.reasons = coverage.failures
     coverage.reasons += [reason for reason in report.reasons if reason not in coverage.reasons]

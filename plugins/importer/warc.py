@@ -108,8 +108,12 @@ class WarcReader:
             return refusal
         if not is_stated and "html" not in guessed and "php" not in guessed:
             return Missed(Outcome.SKIPPED, "not HTML", url)
-        named = map(warc.get_header, ("WARC-Payload-Digest", "WARC-Refers-To"))
-        self._revisits.append((url, _hashes((warc.get_header("WARC-Refers-To-Target-URI") or url).strip("<>"), *named)))
+        # A revisit after a 304 may have the digest of its own empty body.
+        digest = warc.get_header("WARC-Payload-Digest") if is_stated or not http else None
+        named = _hashes(digest, warc.get_header("WARC-Refers-To"))
+        self._revisits.append(
+            (url, named or _hashes((warc.get_header("WARC-Refers-To-Target-URI") or url).strip("<>")))
+        )
         return None
 
     def left_over(self) -> Iterator[Missed]:

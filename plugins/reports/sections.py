@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from crawl_and_count import Results, Section
+from crawl_and_count import Results, Row, Section
 from crawl_and_count.messages import counted
 from crawl_and_count.results import is_many_people
 
@@ -13,6 +14,7 @@ from .charts import HeatMap, Timeline
 from .selection import Selection, select_rows, shortened, size_in_page
 
 _BYTES_FOR_MARKUP = 90_000  # of each section
+_VALUED_ROWS = 100
 AUTHORS = "comment-authors"
 
 
@@ -23,6 +25,7 @@ class SectionView:
     timeline: Timeline | None
     heat_map: HeatMap | None
     names_people: bool
+    valued_rows: list[Row]
 
     def is_many(self, key: str) -> bool:
         return self.names_people and is_many_people(key)
@@ -59,8 +62,14 @@ def sections_of(results: Results, budget: int) -> list[SectionView]:
         share = budget // min(len(waiting) - place, 2 if section.name == AUTHORS else len(waiting))
         selection = select_rows(section, results.rows(section.name), min(max(share, 20_000), 2_500_000))
         names_people = section.keys == "names" and results.summary.crawled
+        valued = (row for row in results.rows(section.name) if row.valued) if section.has_values else ()
         view = SectionView(
-            section, selection, Timeline.of(section.timeline), HeatMap.of(section.group_timelines), names_people
+            section,
+            selection,
+            Timeline.of(section.timeline),
+            HeatMap.of(section.group_timelines),
+            names_people,
+            list(islice(valued, _VALUED_ROWS)),
         )
         views[section.name], budget = view, budget - size_in_page(view.data, list(selection.groups))
     return [views[section.name] for section in results.summary.extractors]

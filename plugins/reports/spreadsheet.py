@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from crawl_and_count import Results, Row
-from crawl_and_count.results import Comparison, write_csv
+from crawl_and_count.results import VALUE_COLUMNS, Comparison, write_csv
 
 
 def render_csv(results: Results, folder: Path) -> None:
     for section in results.summary.extractors:
-        write_csv(folder / f"{section.name}.csv", ("tag", "url", "count"), map(_cells, results.rows(section.name)))
+        more = VALUE_COLUMNS * section.has_values
+        rows = ((*_cells(row), *row.figures[: len(more)]) for row in results.rows(section.name))
+        write_csv(folder / f"{section.name}.csv", ("tag", "url", "count", *more), rows)
 
 
 def _cells(row: Row) -> tuple[str, str, float]:

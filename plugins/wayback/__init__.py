@@ -2,19 +2,16 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from crawl_and_count import Source, Workspace, hookimpl
+from crawl_and_count.registry import described
 
 
 class WaybackOptions(Struct, frozen=True):
-    archive: Annotated[
-        str, Meta(description="A pywb collection. Default: the Wayback Machine.", extra={"metavar": "URL"})
-    ] = "https://web.archive.org/web/"
-    captured_until: Annotated[
-        str, Meta(description="Take no later capture. Default: --until.", extra={"metavar": "DATE"})
-    ] = ""
-    prefer_imported: Annotated[bool, Meta(description="Do not ask the archive if pages were imported.")] = False
+    archive: Annotated[str, described("The archive, or a pywb collection.", "URL")] = "https://web.archive.org/web/"
+    captured_until: Annotated[str, described("Take no later capture. Default: --until.", "DATE")] = ""
+    prefer_imported: Annotated[bool, described("Do not ask the archive if pages were imported.")] = False
 
 
 def _collect(workspace: Workspace) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from crawl_and_count import Page
 
 _MOST_TRIES = 12
-_PROBES = 5
+_PROBES = 6
 
 
 class Tried(NamedTuple):
@@ -36,10 +36,10 @@ async def best_capture(lengths: list[int], fetch: Callable[[int], Awaitable[Trie
             if after <= best + 1:
                 break
             place = (best + after) // 2
-        elif len(tried) >= _PROBES and comments_at(best) == 0:
+        elif (probe := _next_probe(tried)) is None:
             break
         else:
-            place = 0 if 0 not in tried else _middle_of_widest_gap(sorted(tried))
+            place = probe
         tried[place] = await fetch(place)
     found = [each for _, each in sorted(tried.items()) if each]
     if any(each.comments for each in found):
@@ -48,6 +48,15 @@ async def best_capture(lengths: list[int], fetch: Callable[[int], Awaitable[Trie
     return next((each for each in reversed(found) if each.page.title == found[0].page.title), None)
 
 
-def _middle_of_widest_gap(places: list[int]) -> int:
-    before, after = max(pairwise(places), key=lambda pair: pair[1] - pair[0])
-    return (before + after) // 2
+def _next_probe(tried: dict[int, Tried | None]) -> int | None:
+    """Where no capture has comments so far. Most come in a post's first days, and a new title marks the site's end."""
+    for early in (place for place in (0, 1) if place not in tried):
+        return early
+    gaps = [(before, after) for before, after in pairwise(sorted(tried)) if after > before + 1]
+    titles = {place: found.page.title for place, found in tried.items() if found}
+    own = titles[min(titles)] if titles else None
+    for before, after in (gap for gap in gaps if titles.get(gap[0]) == own != titles.get(gap[1])):
+        return (before + after) // 2
+    if titles and len(tried) >= _PROBES:
+        return None
+    return sum(max(gaps, key=lambda gap: gap[1] - gap[0])) // 2

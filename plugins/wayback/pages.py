@@ -61,7 +61,7 @@ class PageFetcher:
     def _page_in(self, answer: Answer, asked: Capture) -> Page | None:
         if answer.status not in (200, 203):
             # With that header it is what the site said then, and without it what the archive says now.
-            if "memento-datetime" in answer.headers or answer.status in (403, 404):
+            if "memento-datetime" in answer.headers or answer.status == 404 or b"AccessControlException" in answer.body:
                 return None
             raise Refused(f"the archive answers with HTTP {answer.status}")
         replayed = _REPLAYED.search(answer.url)

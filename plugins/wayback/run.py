@@ -1,6 +1,7 @@
 """One run of `--source wayback`: lists a site's captures, and stores the best one of each URL."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing, suppress
 from time import monotonic
@@ -22,8 +23,9 @@ _MOST_FAILURES = 8  # in a row
 
 def rebuild(workspace: Workspace) -> None:
     archive = workspace.archive
-    if workspace.options.prefer_imported and archive.entries and archive.coverage.source != "wayback":
+    if workspace.options.prefer_imported and archive.entries and "wayback" not in archive.accounts:
         return workspace.console.say("The store has pages already, so the archive is not asked. Another --out would.")
+    archive.use_account("wayback")
     try:
         with closing(WorkList(workspace.state)) as work_list:
             return _Run(workspace, work_list).run()
@@ -68,6 +70,9 @@ class _Run:
                 f"{causes} {self._limit or 'Check the URL, and any --until'}."
             )
         self._list.round.finished = not self._limit
+        for entry in filter(None, map(self._archive.entries.get, self._list.guids())):
+            if re.sub(r"\D", "", entry.fetched) > self._until:  # an earlier run had a later bound
+                self._archive.remove(entry)
         return self._save(self._limit or "every page that the archive lists was looked at")
 
     def _has_pages(self) -> bool:
@@ -153,7 +158,6 @@ class _Run:
             ended=why,
             complete=round_.finished,
             cut_short=cut_short,
-            source="wayback",
             lower_bound=True,
         )
         for miss in () if why == _INTERRUPTED else self._list.misses():

@@ -4,11 +4,8 @@ import re
 import runpy
 
 import pytest
-from msgspec.structs import asdict
 
 from crawl_and_count import Site
-from crawl_and_count.bundling.bundle import PAGES_PER_TASK
-from crawl_and_count.plugins.cluster.emr.plan import DEFAULTS
 from crawl_and_count.sites.demo.server import serve
 from crawl_and_count.testing import count
 from support.examples import run_shell
@@ -62,11 +59,8 @@ def test_the_site_file_reference_has_every_key_and_its_examples_work(cli):
 
 
 def test_the_help_states_the_true_defaults(cli):
-    # The command line cannot ask the plugins for them without loading those, and `--help` must be quick.
     site = Site(name="any")
-    defaults = {name: value for name, value in asdict(DEFAULTS).items() if value}
-    defaults |= {name: getattr(site, name) for name in ("delay", "concurrency", "timeout")}
-    defaults["pages_per_task"] = PAGES_PER_TASK
+    defaults = {name: getattr(site, name) for name in ("delay", "concurrency", "timeout")}
     helps = {text.split()[0]: " ".join(text.split()) for text in cli("run", "--help").split("\n  --")}
     for name, value in defaults.items():
         assert f" {value}." in helps[name.replace("_", "-")]

@@ -18,12 +18,15 @@ import botocore.session
 
 MODEL = botocore.session.get_session().get_service_model("emr")
 INSTANCE_TYPES = ("m5.xlarge", "m7g.xlarge")
+MANAGED_TAG = {"Key": "for-use-with-amazon-emr-managed-policies", "Value": "true"}
 CORE_SITE = {
     "fs.s3.impl": "org.apache.hadoop.fs.s3a.S3AFileSystem",  # as on EMR from 7.10
     "fs.s3a.path.style.access": "true",
     "fs.s3a.endpoint.region": "us-east-1",
     "fs.s3a.connection.ssl.enabled": "false",
-    "fs.s3a.aws.credentials.provider": "software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider",
+    "fs.s3a.access.key": "testing",
+    "fs.s3a.secret.key": "testing-secret",
+    "fs.s3a.aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
 }
 
 
@@ -56,6 +59,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         emr, operation = self.server, self.headers["X-Amz-Target"].partition(".")[2]
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        emr.region = self.headers["Authorization"].split("/")[2]
         emr.calls.append((operation, request, time.monotonic()))
         fault = emr.faults[operation].pop(0) if emr.faults.get(operation) else None
         try:
@@ -83,6 +87,8 @@ class Emr(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls, self.faults, self.clusters, self.steps = [], {}, {}, {}
+        self.has_spot_capacity, self.spot_minutes_pass = True, threading.Event()
+        self.yarn = None  # the folder of a YARN cluster's settings. Otherwise steps use Hadoop's local runner
         self.go = threading.Event()
         self.go.set()
         self._s3_endpoint, self._hadoop_home, self._env = s3_endpoint, hadoop_home, env
@@ -113,9 +119,36 @@ class Emr(ThreadingHTTPServer):
             or len(request["BootstrapActions"]) > 16
         ):
             raise Refusal("ValidationException", "a limit is exceeded")
+        if "Ec2SubnetId" in request["Instances"] and "InstanceFleets" in request["Instances"]:
+            raise Refusal("ValidationException", "fleets take Ec2SubnetIds")
         cluster_id = self.add_cluster("STARTING", **request)
+        self.clusters[cluster_id]["may_launch"] = self._policy_allows(request)
         self.AddJobFlowSteps(cluster_id, Steps)
         return {"JobFlowId": cluster_id}
+
+    def _policy_allows(self, request):
+        """As AmazonEMRServicePolicy_v2 has it. The request itself succeeds either way."""
+        ec2 = boto3.client("ec2", self.region, endpoint_url=self._s3_endpoint)
+        if not (named := request["Instances"].get("Ec2SubnetIds")):
+            return False
+        (subnet,) = ec2.describe_subnets(SubnetIds=named)["Subnets"]
+        groups = ec2.describe_security_groups(Filters=[{"Name": "vpc-id", "Values": [subnet["VpcId"]]}])
+        managed = [each for each in groups["SecurityGroups"] if each["GroupName"].startswith("ElasticMapReduce-")]
+        vpcs = ec2.describe_vpcs(VpcIds=[subnet["VpcId"]])["Vpcs"] if len(managed) < 2 else []
+        return all(MANAGED_TAG in each.get("Tags", ()) for each in (request, subnet, *managed, *vpcs))
+
+    def _gets_nodes(self, cluster):
+        """Without spot capacity it waits for ever, unless its fleet has a time-out."""
+        spot = [each for each in cluster["Instances"]["InstanceFleets"] if each.get("TargetSpotCapacity")]
+        if not cluster["may_launch"]:
+            self._end(cluster, "TERMINATED_WITH_ERRORS", "VALIDATION_ERROR")
+        elif self.has_spot_capacity or not spot:
+            return True
+        elif waiting := spot[0].get("LaunchSpecifications", {}).get("SpotSpecification"):
+            assert 5 <= waiting["TimeoutDurationMinutes"] <= 1440
+            if self.spot_minutes_pass.wait(300):
+                self._end(cluster, "TERMINATED_WITH_ERRORS", "INSTANCE_FLEET_TIMEOUT")
+        return False
 
     def AddJobFlowSteps(self, JobFlowId, Steps):
         cluster = self._cluster(JobFlowId)
@@ -154,14 +187,17 @@ class Emr(ThreadingHTTPServer):
 
     def DescribeStep(self, ClusterId, StepId):
         self._cluster(ClusterId)
-        return {"Step": {field: self.steps[StepId][field] for field in ("Id", "Name", "Status")}}
+        step = self.steps[StepId]
+        timeline = {"StartDateTime": 1} if "process" in step else {}
+        return {"Step": {"Id": StepId, "Name": step["Name"], "Status": step["Status"] | {"Timeline": timeline}}}
 
-    def CancelSteps(self, ClusterId, StepIds):
+    def CancelSteps(self, ClusterId, StepIds, stop=lambda pid: os.kill(pid, signal.SIGINT)):
+        """Only the step's own process gets a signal."""
         for step in map(self.steps.get, StepIds):
             if step["Status"]["State"] in ("PENDING", "RUNNING"):
                 step["Status"] = {"State": "CANCELLED"}
                 with suppress(KeyError, ProcessLookupError):
-                    os.killpg(step["process"].pid, signal.SIGKILL)
+                    stop(step["process"].pid)
         return {}
 
     def TerminateJobFlows(self, JobFlowIds):
@@ -176,7 +212,8 @@ class Emr(ThreadingHTTPServer):
 
     def _end(self, cluster, state, code):
         cluster["Status"] = {"State": "TERMINATING", "StateChangeReason": {"Code": code}}
-        self.CancelSteps(cluster["Id"], [step["Id"] for step in self.steps.values() if step["cluster"] is cluster])
+        steps = [step["Id"] for step in self.steps.values() if step["cluster"] is cluster]
+        self.CancelSteps(cluster["Id"], steps, stop=lambda pid: os.killpg(pid, signal.SIGKILL))
         cluster["Status"]["State"] = state
 
     def _live(self, cluster, step):
@@ -184,6 +221,8 @@ class Emr(ThreadingHTTPServer):
         if step["Status"]["State"] != "PENDING":
             return None
         if cluster["Status"]["State"] == "STARTING":
+            if not self._gets_nodes(cluster):
+                return None
             cluster["Status"] = {"State": "BOOTSTRAPPING"}
             if not self._bootstrap(cluster):
                 return self._end(cluster, "TERMINATED_WITH_ERRORS", "BOOTSTRAP_FAILURE")
@@ -214,18 +253,24 @@ class Emr(ThreadingHTTPServer):
 
     def _run(self, cluster, step):
         first, *arguments = step["HadoopJarStep"]["Args"]
-        assert (step["HadoopJarStep"]["Jar"], first) == ("command-runner.jar", "hadoop-streaming")
+        assert step["HadoopJarStep"]["Jar"] == "command-runner.jar"
         jar = next(self._hadoop_home.glob("share/hadoop/tools/lib/*.jar"))
+        program = ["hadoop", "jar", jar] if first == "hadoop-streaming" else [first]
+        path = f"{self._hadoop_home}/bin:{self._env['PATH']}"
         with tempfile.TemporaryDirectory() as node:
             settings = CORE_SITE | {"fs.s3a.endpoint": self._s3_endpoint, "hadoop.tmp.dir": node}
             properties = "".join(
                 f"<property><name>{k}</name><value>{v}</value></property>" for k, v in settings.items()
             )
-            Path(node, "core-site.xml").write_text(f"<configuration>{properties}</configuration>")
+            others = (self.yarn / "core-site.xml").read_text() if self.yarn else "<configuration></configuration>"
+            for name in ("core", "yarn", "mapred"):
+                Path(node, f"{name}-site.xml").write_text(
+                    others.replace("</configuration>", f"{properties}</configuration>")
+                )
             step["process"] = subprocess.Popen(
-                [self._hadoop_home / "bin" / "hadoop", "jar", jar, *arguments],
+                [*program, *arguments],
                 cwd=node,
-                env=os.environ | self._env | {"HADOOP_CONF_DIR": node},
+                env=os.environ | self._env | {"HADOOP_CONF_DIR": node, "PATH": path},
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,

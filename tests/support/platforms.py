@@ -31,11 +31,12 @@ class StandIn:
 
 class WordPressStandIn(StandIn):
     home = '<link rel="https://api.w.org/" href="/wp-json/">'
+    size = 100  # a plugin can lower it
 
     def answer(self, path, query):
         if path != "/wp-json/wp/v2/comments":
             return None
-        start = (int(query["page"]) - 1) * 100
+        start = (int(query["page"]) - 1) * self.size
         comments = [
             {"id": n, "parent": self.parent(n) or 0, "author_name": f"Reader {n % 7}", "type": "comment"}
             | {
@@ -44,9 +45,11 @@ class WordPressStandIn(StandIn):
                 "link": f"{self.thread(n)}#comment-{n}",
             }
             | {"content": {"rendered": f"<blockquote>Theirs</blockquote><p>Words {n} @Reader <code>@code</code></p>"}}
-            for n in self.numbers[start : start + 100]
+            for n in self.numbers[start : start + self.size]
         ]
-        return as_json(comments, **{"X-WP-Total": len(self.numbers)})
+        return as_json(
+            comments, **{"X-WP-Total": len(self.numbers), "X-WP-TotalPages": -(-len(self.numbers) // self.size)}
+        )
 
 
 class WordPressCom(StandIn):

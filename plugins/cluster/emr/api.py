@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -9,11 +10,12 @@ from typing import TYPE_CHECKING
 
 import boto3
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
+from botocore.exceptions import BotoCoreError, ClientError, MissingDependencyException, NoCredentialsError
 
 from crawl_and_count import Failure, UsageError
 
 if TYPE_CHECKING:
+    from mypy_boto3_ec2 import EC2Client
     from mypy_boto3_emr import EMRClient
     from mypy_boto3_iam import IAMClient
 
@@ -32,6 +34,9 @@ def calling(what: str) -> Iterator[None]:
         yield
     except NoCredentialsError:
         raise AwsError("No AWS credentials were found. Set AWS_PROFILE, or run `aws configure`.", status=403) from None
+    except MissingDependencyException:
+        advice = "pip install 'crawl-and-count[aws-login]'"
+        raise UsageError(f"Your AWS profile needs a further package, as one from `aws login` does: {advice}") from None
     except ClientError as error:
         code, status = (error.response["Error"].get("Code", ""), error.response["ResponseMetadata"]["HTTPStatusCode"])
         advice = " See the IAM policy in docs/clusters.md." if "Denied" in code else ""
@@ -43,10 +48,10 @@ def calling(what: str) -> Iterator[None]:
 class Aws:
     def __init__(self, region: str | None = None) -> None:
         with calling("read the AWS settings"):
-            self._session = boto3.Session(region_name=region)
+            self._session = boto3.Session(region_name=region or os.environ.get("AWS_REGION") or None)
             self.region: str = self._session.region_name
         if not self.region:
-            raise UsageError("No AWS region is set. Set AWS_DEFAULT_REGION, or run `aws configure`.")
+            raise UsageError("No AWS region is set. Set AWS_REGION, or run `aws configure`.")
 
     @cached_property
     def emr(self) -> EMRClient:
@@ -60,3 +65,7 @@ class Aws:
     @cached_property
     def iam(self) -> IAMClient:
         return self._session.client("iam")
+
+    @cached_property
+    def ec2(self) -> EC2Client:
+        return self._session.client("ec2")

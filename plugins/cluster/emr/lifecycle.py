@@ -16,14 +16,16 @@ from crawl_and_count.registry import Context, JobStatus
 from crawl_and_count.streaming import JobOutput
 
 from .api import Aws, AwsError, calling
+from .killing import ENDED, kill_on_yarn
 from .logs import read_logs
+from .plan import GRACE_MINUTES
 from .record import JobRecord
 
-_ENDED = ("COMPLETED", "CANCELLED", "FAILED", "INTERRUPTED")
 _LAUNCH_TRIES = 4
 _SECONDS_TO_APPEAR = 300  # after which a request with no reply is taken to have started nothing
 _SECONDS_FOR_LOGS = 400  # EMR copies them every five minutes
 _SECONDS_OUT_OF_REACH = 900
+_SECONDS_TO_START = 2700
 _LISTED_JOBS = 20
 
 
@@ -151,7 +153,7 @@ class EmrJob:
 
     def status(self) -> JobStatus:
         record = self.record
-        if not record.closed and record.state not in _ENDED:
+        if not record.closed and record.state not in ENDED:
             try:
                 self._refresh()
             except AwsError as error:
@@ -171,6 +173,8 @@ class EmrJob:
         self._end_cluster()
         if record.state != "COMPLETED":
             message = self._diagnosis(details)
+            if record.state != "FAILED":  # someone else has cancelled the step
+                self._kill_on_yarn()
             self._discard_output()
             self._close(record.state)
             raise Failure(message)
@@ -184,13 +188,14 @@ class EmrJob:
                 if self._is_between_steps():
                     request, record.held_back = record.held_back, None
                     self.start(request or {})
-                if record.state in _ENDED:
+                if record.state in ENDED:
                     return details
                 cluster = self._cluster_state()[0]
                 if cluster.startswith("TERMINATED"):  # the step may have ended since it was asked for
                     details = self._refresh()
-                    record.state = record.state if record.state in _ENDED else "CANCELLED"
+                    record.state = record.state if record.state in ENDED else "CANCELLED"
                     return details
+                self._end_if_overdue(cluster)
                 reached = time.monotonic()
                 if (line := f"Cluster {record.cluster_id}: {cluster}. Step: {record.state}.") != shown:
                     self._console.say(shown := line)
@@ -206,6 +211,17 @@ class EmrJob:
                     ) from None
             time.sleep(pause)
         raise AssertionError
+
+    def _end_if_overdue(self, cluster: str) -> None:
+        """The other time limits run on the nodes, so they cannot end a cluster that never gets any."""
+        record, now = self.record, time.time()
+        grace = 60 * GRACE_MINUTES * (record.state == "RUNNING")
+        has_no_nodes = record.owns_cluster and cluster == "STARTING"
+        if (has_no_nodes and now > record.sent + _SECONDS_TO_START) or 0 < record.deadline < now - grace:
+            self.cancel(even_if_done=False)
+            if has_no_nodes:
+                raise Failure("The cluster did not get its nodes in time. Try another --instance-type, or no --spot.")
+            raise Failure("The job has reached its time limit. Give it a larger --max-hours, or more nodes.")
 
     def _diagnosis(self, details: str) -> str:
         record = self.record
@@ -260,6 +276,7 @@ class EmrJob:
                 return say(f"The job was done, and will not be collected. Its output stays in {record.output}")
             return say(f"The job is done already. Next: crawl-and-count jobs collect {record.id}")
         self._stop()
+        self._kill_on_yarn()
         self._discard_output()
         self._close("CANCELLED")
         fate = "is being terminated" if record.owns_cluster else "is left running"
@@ -271,11 +288,15 @@ class EmrJob:
             if record.owns_cluster:
                 emr.terminate_job_flows(JobFlowIds=[record.cluster_id])
                 self._end_twins()
-            elif record.state not in _ENDED and not self._is_between_steps():
+            elif record.state not in ENDED and not self._is_between_steps():
                 later = [known for name, known in self._step_ids().items() if name in record.steps[1:]]
                 reply = emr.cancel_steps(ClusterId=record.cluster_id, StepIds=[*later, record.step_id])
                 for refused in (each for each in reply.get("CancelStepsInfoList", ()) if each["Status"] == "FAILED"):
                     raise Failure(f"EMR did not cancel {record.id}: {refused.get('Reason')}. Its time limit holds.")
+
+    def _kill_on_yarn(self) -> None:
+        if not self.record.owns_cluster and self.record.step_id:
+            kill_on_yarn(self._aws, self.record, self._console, _pauses())
 
     def _discard_output(self) -> None:
         """So that it does not block the next run. A whole output is somebody's result, and stays."""

@@ -14,19 +14,13 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from crawl_and_count import UsageError
-from crawl_and_count.registry import ClusterOptions
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import InputFile, StreamJob, stage_files
 
+from ..options import EmrOptions
 from ..submission import input_layout, streaming_arguments
+from .network import MANAGED_TAG
 
-DEFAULTS = ClusterOptions(
-    release="emr-7.13.0",
-    instance_type="m5.xlarge",
-    num_instances=3,
-    service_role="EMR_DefaultRole_V2",
-    instance_profile="EMR_EC2_DefaultRole",
-    max_hours=4,
-)
 _NEW_CLUSTER_ONLY = (
     *("release", "instance_type", "num_instances", "spot", "subnet"),
     *("service_role", "instance_profile", "log_uri", "bootstrap"),
@@ -34,14 +28,17 @@ _NEW_CLUSTER_ONLY = (
 _LONGEST_STEP = 10_240
 _MOST_BOOTSTRAP_ACTIONS = 16
 _IDLE_SECONDS = 900
-_GRACE_MINUTES = 15  # for the logs to be uploaded
+GRACE_MINUTES = 15  # for the logs to be uploaded
+_SPOT_MINUTES = 20
+_TAGS = "mapreduce.job.tags"
 _HERE = Path(__file__).parent
 
 
-def with_defaults(options: ClusterOptions, staging: str | None) -> ClusterOptions:
+def checked_options(context: Context, staging: str | None) -> EmrOptions:
     """`staging` is the default for that option."""
+    options = context.options_as(EmrOptions)
     for name in _NEW_CLUSTER_ONLY if options.cluster_id else ():
-        if getattr(options, name):
+        if context.options.get(name):
             raise UsageError(
                 f"--{name.replace('_', '-')} cannot change a running cluster. Leave it or --cluster-id out."
             )
@@ -53,8 +50,6 @@ def with_defaults(options: ClusterOptions, staging: str | None) -> ClusterOption
         raise UsageError(f"--subnet: '{options.subnet}' is not an id such as subnet-0123456789abcdef0.")
     if len(options.bootstrap or ()) >= _MOST_BOOTSTRAP_ACTIONS:
         raise UsageError(f"EMR has room for {_MOST_BOOTSTRAP_ACTIONS - 1} --bootstrap scripts. Join some.")
-    unset = [name for name in options.__struct_fields__ if getattr(options, name) is None]
-    options = replace(options, **{name: getattr(DEFAULTS, name) for name in unset})
     return replace(options, staging=staging, log_uri=(options.log_uri or f"{staging}/logs").rstrip("/") + "/")
 
 
@@ -68,7 +63,7 @@ class Plan:
     """A request, and the local files that must be on S3 before it is sent."""
 
     name: str
-    options: ClusterOptions
+    options: EmrOptions
     scratch: Path
     uploads: dict[str, Path] = field(default_factory=dict)  # by name below `folder`
 
@@ -99,7 +94,7 @@ class Plan:
         return f"{self.folder}/{quote(name)}"
 
     def _step(self, step_name: str, job: StreamJob, local_inputs: list[InputFile]) -> dict[str, Any]:
-        deadline = str(math.ceil(time.time() + 3600 * (self.options.max_hours or 0)))
+        deadline = str(math.ceil(time.time() + 3600 * self.options.max_hours))
 
         def limited(command: list[str]) -> list[str]:
             return command and ["sh", "time-limit.sh", deadline, *command]
@@ -113,6 +108,8 @@ class Plan:
                 *([f"{self.folder}/input/*"] if local_inputs else []),
                 *(path for path in job.inputs if "://" in path),
             ],
+            # By this tag the job is found on YARN, if it has to be killed.
+            properties=job.properties | {_TAGS: ",".join(filter(None, [self.name, job.properties.get(_TAGS)]))},
             mapper=limited(job.mapper),
             combiner=limited(job.combiner),
             reducer=limited(job.reducer),
@@ -130,15 +127,7 @@ class Plan:
 
     def _cluster(self) -> dict[str, Any]:
         options = self.options
-        nodes = options.num_instances or 1
-        groups = [
-            {"InstanceRole": role, "InstanceType": options.instance_type, "InstanceCount": count, "Market": "ON_DEMAND"}
-            for role, count in (("MASTER", 1), ("CORE", nodes - 1))
-            if count
-        ]
-        if options.spot:  # not the primary node, whose loss would end the job, unless it is alone
-            groups[-1]["Market"] = "SPOT"
-        minutes = math.ceil(60 * (options.max_hours or 0)) + _GRACE_MINUTES
+        minutes = math.ceil(60 * options.max_hours) + GRACE_MINUTES
         scripts = [(str(_HERE / "power-off.sh"), [str(minutes)]), *((path, []) for path in options.bootstrap or ())]
         return {
             "Name": self.name,
@@ -148,14 +137,33 @@ class Plan:
             "ServiceRole": options.service_role,
             "JobFlowRole": options.instance_profile,
             "Tags": [
-                {"Key": "for-use-with-amazon-emr-managed-policies", "Value": "true"},
+                {"Key": MANAGED_TAG, "Value": "true"},
                 {"Key": "crawl-and-count", "Value": self.name},
             ],
             "AutoTerminationPolicy": {"IdleTimeout": _IDLE_SECONDS},
-            "Instances": {"InstanceGroups": groups, "KeepJobFlowAliveWhenNoSteps": False, "TerminationProtected": False}
-            | ({"Ec2SubnetId": options.subnet} if options.subnet else {}),
+            "Instances": {
+                "InstanceFleets": self._fleets(),
+                "KeepJobFlowAliveWhenNoSteps": False,
+                "TerminationProtected": False,
+            }
+            | ({"Ec2SubnetIds": [options.subnet]} if options.subnet else {}),
             "BootstrapActions": [self._bootstrap_action(*script) for script in scripts],
         }
+
+    def _fleets(self) -> list[dict[str, Any]]:
+        """Unlike a group of instances, a fleet can give up waiting for spot capacity."""
+        options = self.options
+        fleets: list[dict[str, Any]] = [
+            {"InstanceFleetType": role, "InstanceTypeConfigs": [{"InstanceType": options.instance_type}]}
+            | {"TargetOnDemandCapacity": count}
+            for role, count in (("MASTER", 1), ("CORE", options.num_instances - 1))
+            if count
+        ]
+        if options.spot:  # not the primary node, whose loss would end the job, unless it is alone
+            waiting = {"TimeoutDurationMinutes": _SPOT_MINUTES, "TimeoutAction": "TERMINATE_CLUSTER"}
+            fleets[-1]["TargetSpotCapacity"] = fleets[-1].pop("TargetOnDemandCapacity")
+            fleets[-1]["LaunchSpecifications"] = {"SpotSpecification": waiting}
+        return fleets
 
     def _bootstrap_action(self, script: str, arguments: list[str]) -> dict[str, Any]:
         name = Path(script).name

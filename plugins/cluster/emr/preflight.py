@@ -10,18 +10,22 @@ from msgspec.structs import replace
 
 from crawl_and_count import Console, Failure, UsageError
 from crawl_and_count.messages import suggest
-from crawl_and_count.registry import ClusterOptions, Context
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import HADOOP_PROPERTY, InputFile, Split, StreamJob, read_split
 
+from ..options import EmrOptions
 from .api import Aws, AwsError, calling
+from .network import usable_subnet
 
 _ALIVE = ("STARTING", "BOOTSTRAPPING", "RUNNING", "WAITING")
+# By their release notes, these releases and those between them have /usr/bin/python3.11.
+_FIRST_WITH_PYTHON, _LAST_CHECKED = (7, 1), (7, 13)
 _SAMPLE_LINES = 1000
 _ROLE_ADVICE = "does not exist. Create it as docs/clusters.md shows, or name another with"
 
 
-def check_cluster(aws: Aws, options: ClusterOptions, context: Context) -> ClusterOptions:
-    """The options, with the release, instance type and logs of a running cluster filled in."""
+def check_cluster(aws: Aws, options: EmrOptions, context: Context) -> EmrOptions:
+    """Give the options with a subnet, or with the release, instance type and logs of a running cluster."""
     for location in (options.staging, options.log_uri):
         context.catalog.open_store(location or "").check()
     for script in options.bootstrap or ():
@@ -30,22 +34,22 @@ def check_cluster(aws: Aws, options: ClusterOptions, context: Context) -> Cluste
             raise UsageError(f"--bootstrap: there is no file at {script}.")
     if options.cluster_id:
         return _running_cluster(aws, options, context.console)
-    console, release = context.console, options.release or ""
+    console, release = context.console, options.release
     with _check(
         "the release", console, "InvalidRequestException", f"--release: EMR has no '{release}' in {aws.region}."
     ):
         aws.emr.describe_release_label(ReleaseLabel=release)
     with _check("the instance type", console):
         if (types := _instance_types(aws, release)) and options.instance_type not in types:
-            nearest = suggest(options.instance_type or "", types)[:200]
+            nearest = suggest(options.instance_type, types)[:200]
             raise UsageError(f"--instance-type: {release} has no '{options.instance_type}' in {aws.region}. {nearest}")
-    role, profile = options.service_role or "", options.instance_profile or ""
+    role, profile = options.service_role, options.instance_profile
     with _check("the service role", console, "NoSuchEntity", f"The role '{role}' {_ROLE_ADVICE} --service-role."):
         aws.iam.get_role(RoleName=role.rpartition("/")[2])
     missing = f"The instance profile '{profile}' {_ROLE_ADVICE} --instance-profile."
     with _check("the instance profile", console, "NoSuchEntity", missing):
         aws.iam.get_instance_profile(InstanceProfileName=profile.rpartition("/")[2])
-    return options
+    return replace(options, subnet=usable_subnet(aws, options, console))
 
 
 @contextmanager
@@ -71,14 +75,18 @@ def _instance_types(aws: Aws, release: str) -> set[str]:
     return {offer["Type"] for offer in types}
 
 
-def _running_cluster(aws: Aws, options: ClusterOptions, console: Console) -> ClusterOptions:
-    cluster_id, instance_type = options.cluster_id or "", ""
+def _running_cluster(aws: Aws, options: EmrOptions, console: Console) -> EmrOptions:
+    cluster_id, instance_type = options.cluster_id, ""
     with calling(f"find the cluster {cluster_id} in {aws.region}"):
         cluster = aws.emr.describe_cluster(ClusterId=cluster_id)["Cluster"]
     if (state := cluster["Status"]["State"]) not in _ALIVE:
         raise Failure(f"The cluster {cluster_id} is {state}. Leave --cluster-id out to start a new one.")
-    if cluster.get("InstanceCollectionType") != "INSTANCE_FLEET":
-        with _check("the cluster's CPUs", console):
+    with _check("the cluster's CPUs", console):
+        if cluster.get("InstanceCollectionType") == "INSTANCE_FLEET":
+            fleets = aws.emr.list_instance_fleets(ClusterId=cluster_id)["InstanceFleets"]
+            fleet = max(fleets, key=lambda fleet: fleet["InstanceFleetType"] == "CORE")
+            instance_type = fleet["InstanceTypeSpecifications"][0]["InstanceType"]
+        else:
             groups = aws.emr.list_instance_groups(ClusterId=cluster_id)["InstanceGroups"]
             instance_type = max(groups, key=lambda group: group["InstanceGroupType"] == "CORE")["InstanceType"]
     logs = re.sub("^s3[an]", "s3", cluster.get("LogUri", ""))
@@ -90,12 +98,16 @@ def runs_steps_together(aws: Aws, cluster_id: str) -> bool:
         return aws.emr.describe_cluster(ClusterId=cluster_id)["Cluster"].get("StepConcurrencyLevel", 1) > 1
 
 
-def check_python(options: ClusterOptions) -> None:
-    version = tuple(map(int, re.findall(r"\d+", options.release or "")))
-    if version < (7, 1) and not options.node_python:
+def check_python(options: EmrOptions, console: Console) -> None:
+    version = tuple(map(int, re.findall(r"\d+", options.release)))
+    if version < _FIRST_WITH_PYTHON and not options.node_python:
         raise UsageError(
             f"A count needs Python 3.11, which EMR has from emr-7.1.0 on, and this is {options.release}. "
             "Use a later release, or name the Python that you installed with --node-python."
+        )
+    if version[:2] > _LAST_CHECKED and not options.node_python:
+        console.say(
+            f"{options.release} is newer than the releases known to have Python 3.11. If it has not, the job says so."
         )
     if not options.instance_type and not options.node_cpu:
         raise UsageError("The CPU of this cluster's nodes is not known. Add --node-cpu x86_64 or aarch64.")
@@ -104,7 +116,7 @@ def check_python(options: ClusterOptions) -> None:
 def try_mapper(job: StreamJob, files: list[InputFile], context: Context, scratch: Path) -> None:
     """Run the mapper here on the first lines of the input, and check its records if `aggregate` takes them."""
     program = _interpreter(job)
-    if not files or job.input_format or context.cluster.skip_sample or (program and not shutil.which(program)):
+    if not files or job.input_format or context.options.get("skip_sample") or (program and not shutil.which(program)):
         context.console.say(f"The mapper is not tried on a sample here ({program or job.mapper[0]}).")
         return
     first = max(files[:100], key=lambda file: file.size > 0)

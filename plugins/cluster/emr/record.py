@@ -42,6 +42,8 @@ class JobRecord(Struct, kw_only=True):
     log_uri: str = ""
     sent: float = 0  # when the request that starts it was last sent
     resent: bool = False  # after a refusal that may not have been one
+    deadline: float = 0  # of --max-hours
+    kill_step_id: str = ""  # of the step that kills the job on a cluster that is left running
     state: str = "SUBMITTING"
     closed: bool = False  # its result or its failure has reached the user
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,14 +13,15 @@ from msgspec.structs import replace
 
 from crawl_and_count import Archive, CountJob, Failure, Store
 from crawl_and_count.bundling import Target
-from crawl_and_count.registry import ClusterOptions, Context
+from crawl_and_count.registry import Context
 from crawl_and_count.streaming import InputFile, JobOutput, StreamJob, find_inputs
 
+from ..options import EmrOptions
 from ..submission import count_as_streams
 from . import preflight
 from .api import Aws
 from .lifecycle import EmrJob
-from .plan import Plan, cpu_of, with_defaults
+from .plan import Plan, checked_options, cpu_of
 from .record import JobRecord, submitting
 
 _PARALLEL_UPLOADS = 16
@@ -30,14 +32,14 @@ _Prepare = Callable[[Plan], tuple[list[StreamJob], list[InputFile], Callable[[],
 
 def run_count(job: CountJob, context: Context) -> Iterator[bytes]:
     is_on_s3 = job.store.location.startswith("s3://")
-    options = with_defaults(context.cluster, staging=f"{job.store.location}/emr" if is_on_s3 else None)
+    options = checked_options(context, staging=f"{job.store.location}/emr" if is_on_s3 else None)
 
     def prepare(plan: Plan) -> tuple[list[StreamJob], list[InputFile], Callable[[], None]]:
-        preflight.check_python(plan.options)
+        preflight.check_python(plan.options, context.console)
         if not options.skip_sample:
             job.try_sample()
         store = job.store if is_on_s3 else context.catalog.open_store(f"{options.staging}/stores/{job.site.name}")
-        target = Target.of(options, python="3.11", cpu=cpu_of(plan.options.instance_type or ""))
+        target = Target.of(options, python="3.11", cpu=cpu_of(plan.options.instance_type))
         keep, count = count_as_streams(job, context, target, store.location, plan.scratch)
         record.kept = f"{plan.folder}/kept"
         return (
@@ -70,7 +72,7 @@ def _digest(*values: object, files: Iterable[str] = ()) -> str:
 
 def run_stream(job: StreamJob, context: Context) -> None:
     is_on_s3 = job.output.startswith("s3://")
-    options = with_defaults(context.cluster, staging=f"{job.output}.emr" if is_on_s3 else None)
+    options = checked_options(context, staging=f"{job.output}.emr" if is_on_s3 else None)
 
     def prepare(plan: Plan) -> tuple[list[StreamJob], list[InputFile], Callable[[], None]]:
         JobOutput(job.output, context.catalog.open_store).require_absent()
@@ -90,7 +92,7 @@ def run_stream(job: StreamJob, context: Context) -> None:
         list(finished.collect())
 
 
-def _run(record: JobRecord, options: ClusterOptions, context: Context, prepare: _Prepare) -> EmrJob | None:
+def _run(record: JobRecord, options: EmrOptions, context: Context, prepare: _Prepare) -> EmrJob | None:
     """The job once it has succeeded, or None for a dry run."""
     job = None
     try:
@@ -111,7 +113,7 @@ def _run(record: JobRecord, options: ClusterOptions, context: Context, prepare: 
 
 
 def _ready_request(
-    record: JobRecord, options: ClusterOptions, context: Context, prepare: _Prepare
+    record: JobRecord, options: EmrOptions, context: Context, prepare: _Prepare
 ) -> dict[str, Any] | None:
     """Check, announce and upload, and complete the record. A dry run prints the request instead."""
     aws = Aws()
@@ -127,9 +129,10 @@ def _ready_request(
             return None
         upload_rest()
         _upload(plan, context)
-        record.region, record.output, record.log_uri = aws.region, streams[-1].output, plan.options.log_uri or ""
-        record.cluster_id, record.owns_cluster = options.cluster_id or "", not options.cluster_id
+        record.region, record.output, record.log_uri = aws.region, streams[-1].output, plan.options.log_uri
+        record.cluster_id, record.owns_cluster = options.cluster_id, not options.cluster_id
         request = plan.request(streams, local_inputs)  # again, so that uploading does not use up the time limit
+        record.deadline = time.time() + 3600 * options.max_hours
         first, *later = request["Steps"]
         record.steps = [step["Name"] for step in request["Steps"]]
         if later and options.cluster_id and preflight.runs_steps_together(aws, options.cluster_id):

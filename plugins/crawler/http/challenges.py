@@ -5,7 +5,7 @@ from itertools import islice
 
 from crawl_and_count import Page
 
-from .transport import Reply
+from .exchange import Reply
 
 _HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
 _TITLE = re.compile(

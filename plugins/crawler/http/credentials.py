@@ -4,6 +4,7 @@ import base64
 import re
 import time
 import urllib.request
+from collections.abc import Mapping
 from email.message import Message
 from http.cookiejar import Cookie, CookieJar
 from importlib.metadata import version
@@ -22,8 +23,8 @@ _COOKIE_LINE = re.compile(r"(?i)(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(-
 
 
 class Credentials:
-    def __init__(self, site: Site, secrets: Secrets) -> None:
-        self._common = {
+    def __init__(self, site: Site, secrets: Secrets, scrapy_settings: Mapping[str, Any]) -> None:
+        self.common_headers = {
             "User-Agent": f"{ROBOT_NAME}/{version(ROBOT_NAME)}",
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
             "Accept-Encoding": "gzip",
@@ -34,8 +35,10 @@ class Credentials:
             if ":" not in login:
                 raise SettingError("auth", "write it as user:password.")
             self._private["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
-        if "User-Agent" in self._private:
-            self._common["User-Agent"] = self._private.pop("User-Agent")
+        defaults = scrapy_settings.get("DEFAULT_REQUEST_HEADERS") or {}
+        self.common_headers |= {name.title(): str(value) for name, value in defaults.items()}
+        if agent := self._private.pop("User-Agent", None) or scrapy_settings.get("USER_AGENT"):
+            self.common_headers["User-Agent"] = agent
         self.has_secrets = bool(site.cookies or self._private.keys() - {"Accept", "Accept-Language"})
         home = origin_of(site.seeds[0])
         self._own_origins = {home, home.replace("http:", "https:", 1)}
@@ -57,15 +60,27 @@ class Credentials:
         """The URL with its tokens put back, if it is on the site that they were given for."""
         return self.secrets.reveal(url) if self.secrets and _bare_host(url) in self._seed_hosts else url
 
-    def headers_for(self, url: str) -> dict[str, str]:
+    def headers_for(self, url: str, given: dict[str, str]) -> dict[str, str]:
+        """`given` are the request's own, which a middleware or a spider may have set."""
         own = self.is_own(url)
-        headers = self._common | self._private if own else dict(self._common)
+        chosen = {name: value for name, value in given.items() if value != self.common_headers.get(name)}
+        headers = self.common_headers | (self._private if own else {}) | chosen
+        cookies = [self._private.get("Cookie") if own else None]
         if jar := self._own_jar if own else self._other_jar:
             request = urllib.request.Request(url)
             jar.add_cookie_header(request)
-            if cookies := "; ".join(filter(None, [headers.get("Cookie"), request.get_header("Cookie")])):
-                headers["Cookie"] = cookies
-        return headers
+            cookies.append(request.get_header("Cookie"))
+        if ours := "; ".join(filter(None, cookies)):
+            theirs = list(filter(None, given.get("Cookie", "").split("; ")))
+            names = {cookie.partition("=")[0] for cookie in theirs}
+            headers["Cookie"] = "; ".join(
+                [*(each for each in ours.split("; ") if each.partition("=")[0] not in names), *theirs]
+            )
+        return (
+            headers
+            if own or not self.secrets
+            else {name: self.secrets.hide_text(text) for name, text in headers.items()}
+        )
 
     def take_cookies(self, url: str, set_cookies: list[str]) -> bool:
         """Keep a response's cookies. True if one of them is new."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic
 
@@ -10,7 +11,9 @@ from crawl_and_count.web import MAX_PAGE_BYTES
 
 from ..scope.scope import Scope
 from .addresses import may_lead_to
-from .fetcher import LONGEST_WAIT, CrawlHalted, Fetcher, problem_of
+from .exchange import LONGEST_WAIT, CrawlHalted
+from .fetcher import Fetcher, problem_of
+from .gate import Gate
 from .robots_file import RobotsFile
 
 _PARSED_BYTES = 2**20  # the RFC asks for at least 500 KiB
@@ -18,6 +21,7 @@ _REDIRECTS = 5
 _TIMEOUT = 20
 _RULES_LAST = 86400
 _FAILURE_LASTS = 600
+_being_read = ContextVar[tuple[str, ...]]("being_read", default=())
 
 
 class RobotsUnreachable(Exception):
@@ -32,24 +36,30 @@ class _Rules:
 
 
 class Robots:
-    def __init__(
-        self, fetcher: Fetcher, scope: Scope, console: Console, add_sitemap: Callable[[str, str], None]
-    ) -> None:
-        self._fetcher = fetcher
+    def __init__(self, fetcher: Fetcher, gate: Gate, scope: Scope, console: Console) -> None:
+        self._fetcher, self._gate = fetcher, gate
         self._scope = scope
         self._console = console
-        self._add_sitemap = add_sitemap
+        self.add_sitemap: Callable[[str, str], None] = lambda sitemap, parent: None
         self._rules: dict[str, _Rules] = {}
         self._locks: dict[str, asyncio.Lock] = {}
 
     async def allows(self, url: str) -> bool:
         origin = origin_of(url)
+        if (
+            origin in _being_read.get() and self._locks[origin].locked()
+        ):  # a middleware needs this in order to ask for robots.txt itself
+            return True
         if origin not in self._locks:
             self._locks[origin], self._rules[origin] = asyncio.Lock(), _Rules()
         async with self._locks[origin]:
             rules = self._rules[origin]
             if rules.expires <= monotonic():
-                await self._load(origin, rules)
+                outer = _being_read.set((*_being_read.get(), origin))
+                try:
+                    await self._load(origin, rules)
+                finally:
+                    _being_read.reset(outer)
         if rules.problem:
             raise RobotsUnreachable(rules.problem)
         return not rules.parsed or rules.parsed.allows(url)
@@ -71,11 +81,11 @@ class Robots:
             if delay > LONGEST_WAIT:
                 rules.expires = 0
                 raise CrawlHalted(f"{url} sets a Crawl-delay of {delay:g} s, past the limit of {LONGEST_WAIT} s")
-            pace = self._fetcher.pace(url)
+            pace = self._gate.pace(url)
             pace.crawl_delay = max(pace.crawl_delay, delay)
             self._console.say(f"{url} sets a Crawl-delay of {delay:g} s, so the crawl goes at that pace.")
         for sitemap in rules.parsed.sitemaps:
-            self._add_sitemap(sitemap, url)
+            self.add_sitemap(sitemap, url)
 
     async def _read(self, first: str) -> str:
         url = first
@@ -87,7 +97,7 @@ class Robots:
             if not target or not target.startswith("http"):
                 return reply.body[:_PARSED_BYTES].decode("utf-8-sig", errors="replace") if reply.status < 300 else ""
             url = normalise_url(target)
-            if not (self._scope.has_host(url) or await may_lead_to(first, url, self._fetcher.uses_proxy(url))):
+            if not (self._scope.has_host(url) or await may_lead_to(first, url, self._gate.uses_proxy(url))):
                 host = origin_of(url).partition("://")[2]
                 raise RobotsUnreachable(f"it redirects to the private address {host}, which --host {host} would allow")
         return ""

@@ -1,5 +1,6 @@
 """What is queued and what became of each URL, in SQLite, so that a kill loses only what was in flight."""
 
+import logging
 import os
 import shutil
 import sqlite3
@@ -16,6 +17,8 @@ from crawl_and_count import Entry, Failure
 from crawl_and_count.storage import Outcome, Reason
 
 from .statuses import KINDS, State
+
+log = logging.getLogger(__name__)
 
 _FILE = "frontier.sqlite"
 _SCHEMA = """
@@ -103,6 +106,8 @@ class Frontier:
 
     def refuse(self, urls_and_reasons: list[tuple[str, str]]) -> None:
         self._db.executemany("INSERT OR IGNORE INTO refused VALUES (?, ?)", urls_and_reasons)
+        for url, reason in urls_and_reasons:
+            log.info("%s is not followed: it is %s", url, reason)
 
     def take(self, deepest: int) -> QueuedUrl | None:
         """The next job, breadth first."""
@@ -122,6 +127,8 @@ class Frontier:
         self._db.execute("INSERT OR IGNORE INTO urls VALUES (?, ?, ?, ?, 'active', '', 0)", job)
 
     def settle(self, url: str, state: State, detail: str = "", size: int = 0) -> None:
+        if state is not State.STORED:
+            log.info("%s is %s %s", url, state, detail and f"({detail})")
         self._db.execute(
             "UPDATE urls SET state = ?, detail = ?, size = ? WHERE url = ? AND state != 'stored'",
             (state, detail, size, url),

@@ -91,7 +91,7 @@ def test_extractors_of_comments_work_and_those_of_pages_say_that_there_are_none(
     assert {row["key"] for row in cli.rows("mentions")} == {"Reader"}
     assert sum(row["count"] for row in cli.rows("replies")) == 18
     assert "API was read to its end" in (cli.out / "report" / "index.html").read_text()
-    assert "holds only comments" in cli("count", site.url, *places, "--extract", "words", code=1)
+    assert "gives only comments" in cli("count", site.url, *places, "--extract", "words", code=1)
     assert not bucket.names("pages/")
 
 
@@ -108,3 +108,33 @@ def test_an_option_of_another_source_is_refused(cli, site):
     assert "--api-key does not apply to --source crawler" in cli.crawl(site.url, "--api-key", "x", code=2)
     cli.write("blog.toml", f'seeds = "{site.url}"\nsource = "api"\n[sources.api]\nplatfrom = "x"')
     assert "Did you mean 'platform'" in cli("blog.toml", code=2)
+
+
+def test_pages_of_another_size_are_all_read_and_a_cache_that_repeats_one_is_noticed(cli, site):
+    blog = WordPressStandIn(site, 250)
+    blog.size = 50
+    cli.crawl(site.url, *API)
+    assert cli.total() == 250
+    cli.out = cli.folder / "cached"
+    intercept(blog, 2, lambda _: blog.answer("/wp-json/wp/v2/comments", {"page": 1}))
+    assert "same answer again" in cli.crawl(site.url, *API, code=3)
+
+
+def test_each_seeds_api_is_read(cli, site, make_site):
+    WordPressStandIn(site, 30)
+    other = WordPressStandIn(make_site(), 0)
+    other.numbers = list(range(501, 511))
+    cli.crawl(site.url, *API, "--seed", other.site.url)
+    assert cli.total() == 40
+
+
+def test_each_source_keeps_its_own_account_of_what_is_missing(cli, site):
+    blog = WordPressStandIn(site, 30)
+    site.pages |= {"/": blog.home + page(links=["/a"]), "/a": Answer(status=400)}
+    cli.crawl(site.url, code=3)
+    cli.crawl(site.url, *API)
+    cli("count", site.url, "--out", cli.out, "--extract", "words", code=3)
+    cut = cli.write("cut.xml", '<rss xmlns:wp="http://wordpress.org/export/1.2/"><channel>')
+    cli("import", site.url, cut, cli.write("a.html", page("Ann")), "--out", cli.out, code=3)
+    del site.pages["/a"]
+    assert "cut.xml" in cli.crawl(site.url, code=3)

@@ -1,18 +1,27 @@
 """Against the stand-in in support/emr.py. Nothing here reaches AWS."""
 
 import json
+import os
 import signal
+import subprocess
 from contextlib import suppress
 
 import boto3
 import pytest
 
 from support.command import wait_until
-from support.emr import Emr
+from support.emr import MANAGED_TAG, Emr
 from support.examples import run_example
 
 WORDS = "#!/bin/sh\r\nfor word in $(cat); do printf 'LongValueSum:%s\\t1\\n' $word; done\r\n"
 COUNTED = b"be\t2\nnot\t1\nor\t1\nto\t2\n"
+
+
+def tagged_subnet(moto, region):
+    ec2 = boto3.client("ec2", region, endpoint_url=moto)
+    subnet = min(ec2.describe_subnets()["Subnets"], key=lambda subnet: subnet["SubnetId"])
+    ec2.create_tags(Resources=[subnet["SubnetId"], subnet["VpcId"]], Tags=[MANAGED_TAG])
+    return subnet
 
 
 @pytest.fixture
@@ -21,6 +30,7 @@ def emr(cli, bucket, moto, hadoop):
     with suppress(iam.exceptions.EntityAlreadyExistsException):
         iam.create_role(RoleName="EMR_DefaultRole_V2", AssumeRolePolicyDocument="{}")
         iam.create_instance_profile(InstanceProfileName="EMR_EC2_DefaultRole")
+    tagged_subnet(moto, "us-east-1")
     server = Emr(moto, hadoop, cli.env)
     cli.env["AWS_ENDPOINT_URL_EMR"] = server.url
     yield server
@@ -88,11 +98,11 @@ def test_an_example_with_local_files_and_a_bootstrap_script(cli, emr, bucket):
 
 
 def test_a_dry_run_prints_the_request_and_starts_and_uploads_nothing(cli, emr, bucket, job):
-    options = ["--num-instances", "5", "--spot", "--subnet", "subnet-0123abcd", "--max-hours", "2"]
+    options = ["--num-instances", "5", "--spot", "--max-hours", "2"]
     process = cli.start(*job, *options, "--dry-run")
     request = json.loads(process.communicate()[0])
-    groups = request["Instances"].pop("InstanceGroups")
-    assert [(group["InstanceCount"], group["Market"]) for group in groups] == [(1, "ON_DEMAND"), (4, "SPOT")]
+    primary, workers = request["Instances"]["InstanceFleets"]
+    assert (primary["TargetOnDemandCapacity"], workers["TargetSpotCapacity"]) == (1, 4)
     assert request["Instances"]["KeepJobFlowAliveWhenNoSteps"] is False
     assert request["Steps"][0]["ActionOnFailure"] == "TERMINATE_CLUSTER"
     assert request["BootstrapActions"][0]["ScriptBootstrapAction"]["Args"] == ["135"]
@@ -114,6 +124,7 @@ def test_a_dry_run_prints_the_request_and_starts_and_uploads_nothing(cli, emr, b
         (["--bootstrap", "{url}/typo.sh"], 2, "typo.sh"),
         (["-D", "big=" + "x" * 11_000], 2, "10,240"),
         (["--mapper", "cat"], 1, "nothing was started"),
+        (["--subnet", "subnet-0123abcd"], 2, "there is no subnet-0123abcd"),
         (["--cluster-id", "j-TYPO"], 1, "j-TYPO"),
         (["--cluster-id", "j-1", "--spot"], 2, "--spot"),
     ],
@@ -241,3 +252,41 @@ def test_a_job_that_emr_has_forgotten_blocks_nothing(cli, emr, job):
     listed = cli("jobs")
     assert "last one known" in listed
     assert "forgotten" in cli("jobs", "cancel", listed.split()[0])
+
+
+def test_the_subnet_its_vpc_and_emrs_security_groups_are_checked_in_aws_region_before_launch(cli, emr, moto, job):
+    cli.env["AWS_REGION"] = "eu-west-3"
+    ec2 = boto3.client("ec2", "eu-west-3", endpoint_url=moto)
+    assert "No subnet in eu-west-3 is tagged" in cli(*job, code=2)
+    subnet = ec2.describe_subnets()["Subnets"][0]
+    assert f"--resources {subnet['SubnetId']} {subnet['VpcId']}" in cli(*job, "--subnet", subnet["SubnetId"], code=2)
+    subnet = tagged_subnet(moto, "eu-west-3")
+    left = ec2.create_security_group(GroupName="ElasticMapReduce-master", Description="Old", VpcId=subnet["VpcId"])
+    assert f"--resources {left['GroupId']}" in cli(*job, code=2)
+    assert emr.clusters == {}
+    ec2.create_tags(Resources=[left["GroupId"]], Tags=[MANAGED_TAG])
+    assert subnet["SubnetId"] in cli(*job, "--dry-run")
+
+
+def test_a_spot_cluster_that_gets_no_nodes_is_ended_by_its_fleet_or_else_by_us(cli, emr, job):
+    emr.has_spot_capacity = False
+    assert "did not get its nodes" in cli(*job, "--spot", "--max-hours", "0.0005", code=1)
+    assert emr.states() == ["TERMINATED"]
+    emr.spot_minutes_pass.set()
+    assert "INSTANCE_FLEET_TIMEOUT" in cli(*job, "--spot", code=1)
+
+
+def test_a_node_without_the_interpreter_says_so(cli, emr, job):
+    assert "this node has no python3.99" in cli(*job, "--mapper", "python3.99 -V", code=1)
+
+
+def test_cancelling_on_a_running_cluster_kills_the_job_on_yarn(cli, emr, bucket, job, yarn, hadoop):
+    emr.yarn, began = yarn, cli.folder / "began"
+    cli.write("slow.sh", f"#!/bin/sh\ntouch {began}; sleep 600\n")
+    process = cli.start(*job, "--mapper", "slow.sh", "--skip-sample", "--cluster-id", emr.add_cluster())
+    wait_until(lambda: began.exists() or process.poll() is not None, seconds=240)
+    process.send_signal(signal.SIGINT)
+    assert "left running" in cli.finish(process, code=130)
+    listing = [hadoop / "bin" / "yarn", "application", "-list", "-appStates", "KILLED"]
+    assert b"MAPREDUCE" in subprocess.run(listing, env=os.environ | cli.env, capture_output=True).stdout
+    assert bucket.names("result/") == []

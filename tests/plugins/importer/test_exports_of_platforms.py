@@ -168,3 +168,10 @@ def test_a_takeout_of_two_blogs_is_not_counted_as_one(cli):
 def test_any_name_comes_through(name):
     (found,) = read_export("wordpress", Stream(io.BytesIO(wxr(item(1, said(1, escape(name)))).encode())), "a", None)
     assert found.comments[0].author == clean_text(name)
+
+
+def test_comments_that_disqus_has_synced_with_wordpress_count_once(cli):
+    synced = wxr(item(1, said(71, "Åsa"), said(72, "Bob"), said(73, "Bob", text="Only here.")))
+    cli("import", SITE, cli.write("a.xml", synced), cli.write("b.xml", DISQUS), "--out", cli.out)
+    cli.count_files(SITE, {"1/index.html": f"<ol>{comment('Bob', 72)}{comment('Cy', 74)}{comment('Cy', 75)}</ol>"})
+    assert cli.counts() == {"Åsa": 1, "Bob": 2, "Cy": 2}

@@ -102,3 +102,25 @@ def test_a_jobs_report_does_not_replace_a_sites(cli):
     job = ("--input", cli.write("in", "a\t1"), "--mapper", "cat", "--output", "parts")
     assert "another --out" in cli("stream", *job, "--report", "--out", cli.out, code=2)
     assert cli.summary()["crawled"]
+
+
+@pytest.mark.parametrize("place", ["disk", "s3"])
+def test_a_caret_negates_a_set_as_on_hadoop(cli, bucket, place):
+    for number in "123":
+        cli.write(f"in/part-{number}", f"{number}\n")
+        bucket.put(f"in/part-{number}", f"{number}\n")
+    folder = "in" if place == "disk" else f"{bucket.url}/in"
+    cli("stream", "--input", f"{folder}/part-[^1]", "--output", "out", "--mapper", "cat")
+    assert (cli.out / "part-00000").read_text().split() == ["2", "3"]
+
+
+def test_the_next_run_clears_what_a_killed_one_left_and_not_what_a_live_one_has(cli):
+    job = ("stream", "--input", cli.write("in", "a\n"), "--mapper")
+    process = cli.start(*job, "sleep 600", "--output", "slow")
+    wait_until(lambda: list(cli.folder.glob(".crawl-and-count-*/output")))
+    cli(*job, "cat", "--output", "first")
+    assert len(list(cli.folder.glob(".crawl-and-count-*"))) == 1
+    process.kill()
+    process.communicate()
+    cli(*job, "cat", "--output", "second")
+    assert not list(cli.folder.glob(".crawl-and-count-*"))

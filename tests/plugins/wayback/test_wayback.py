@@ -1,3 +1,4 @@
+import asyncio
 import io
 import os
 import subprocess
@@ -8,7 +9,9 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from crawl_and_count import Page
 from crawl_and_count.plugins.wayback import index
+from crawl_and_count.plugins.wayback.choice import Tried, best_capture
 from support import needs
 from support.command import free_port, is_listening, wait_until
 from support.platforms import as_json
@@ -145,3 +148,23 @@ def test_an_excluded_or_unknown_site_is_told_as_such(cli, site):
     assert "gave no page under" in cli.crawl("http://never.test/", *machine.options, code=1)
     site.otherwise = Answer("org.archive.wayback.exception.AdministrativeAccessControlException: Blocked", 403)
     assert "has excluded this site" in cli.crawl(SITE, *machine.options, code=1)
+
+
+@pytest.mark.parametrize("parked", [0, 3, 40])
+@pytest.mark.parametrize("comments", [[0, 9], [0, 0, 0, 2, 9], [1, 2, 3, 5, 7, 8, 9, 0, 0], [0] * 20 + [9]])
+def test_the_capture_with_most_comments_is_found(comments, parked):
+    async def fetch(place):
+        is_own = place < len(comments)
+        return Tried(Page(SITE, b"<title>Post" if is_own else b"<title>For sale"), comments[place] if is_own else 0)
+
+    assert asyncio.run(best_capture([*comments, *range(100, 100 + parked)], fetch)).comments == 9
+
+
+def test_a_block_by_the_archive_is_a_failure_and_a_tighter_bound_drops_later_captures(cli, site):
+    machine = WaybackMachine(site)
+    site.pages[f"/web/20050601000000id_/{SITE}busy"] = in_turn(Answer(status=403), machine.answer)
+    cli.crawl(SITE, *machine.options, "--captured-until", "2005", code=3)
+    cli.crawl(SITE, *machine.options, "--captured-until", "2005")
+    assert cli.total() == 5
+    cli.crawl(SITE, *machine.options, "--captured-until", "2003")
+    assert stored(cli) == {f"{SITE}busy": "2003"}

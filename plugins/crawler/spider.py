@@ -1,0 +1,131 @@
+"""Runs a site's own Scrapy spider. It chooses the requests; the gate keeps them polite, and we store the pages."""
+
+import asyncio
+import logging
+from pkgutil import resolve_name
+from typing import Any
+
+import msgspec
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawl_and_count import Failure, Page, SettingError, Workspace, normalise_url, resolve_url
+from crawl_and_count.messages import describe
+
+from .http.exchange import ORDER, Barred, CrawlHalted, Fault
+from .http.robots import RobotsUnreachable
+from .recorder import Recorder
+from .scope.scope import OTHER_FOLDER
+from .session import Session, open_session
+
+
+def run_spider(workspace: Workspace) -> None:
+    spider, site = _load(str(workspace.site.spider)), workspace.site
+    starts = (resolve_url("file:///", url) for url in getattr(spider, "start_urls", ()))
+    if not (seeds := site.seeds or [normalise_url(url) for url in starts if url]):
+        raise SettingError("seeds", "give the site's URL, so that the spider's requests can be kept to it.")
+    workspace = msgspec.structs.replace(workspace, site=msgspec.structs.replace(site, seeds=seeds))
+    with open_session(workspace, dict(spider.custom_settings or {})) as session:
+        _Run(workspace, session).run(spider)
+
+
+def _load(name: str) -> type[Spider]:
+    try:
+        spider = resolve_name(name)
+    except Exception as error:
+        raise SettingError("spider", f"write it as module:Class. {describe(error)}") from None
+    if not (isinstance(spider, type) and issubclass(spider, Spider)):
+        raise SettingError("spider", f"{name} is no subclass of scrapy.Spider.")
+    return spider
+
+
+class _Run(logging.Handler):
+    """Scrapy only logs a spider's errors, so this listens to its log."""
+
+    def __init__(self, workspace: Workspace, session: Session) -> None:
+        super().__init__(logging.ERROR)
+        self._site, self._session, self._recorder = workspace.site, session, Recorder(workspace, session)
+        self._ended, self._is_cut_short = "", False
+        self._error: BaseException | None = None
+        self._closing: asyncio.Task[None] | None = None
+        session.refusal = self._refusal
+
+    def _refusal(self, url: str) -> str | None:
+        """A login form is often outside the seed's folder, and the spider's author has chosen what it does."""
+        scope = self._session.scope
+        refusal = scope.exclusion(url) if scope.has_host(url) else scope.refusal(url)
+        return None if refusal == OTHER_FOLDER else refusal
+
+    def run(self, spider: type[Spider]) -> None:
+        run, settings = self, self._session.settings
+
+        class Outermost:
+            @classmethod
+            def from_crawler(cls, crawler: Crawler) -> "_Run":
+                crawler.signals.connect(run._opened, signals.spider_opened)
+                crawler.signals.connect(run._scraped, signals.item_scraped)
+                return run
+
+        settings["DOWNLOADER_MIDDLEWARES_BASE"][Outermost] = -1
+        settings.set("CONCURRENT_REQUESTS", 2 * self._site.concurrency, "cmdline")
+        if self._site.max_depth is not None:
+            settings.set("DEPTH_LIMIT", self._site.max_depth or -1, "cmdline")
+        defaults = {"name": self._site.name, "start_urls": self._site.seeds}
+        named = type(
+            spider.__name__,
+            (spider,),
+            {key: value for key, value in defaults.items() if not getattr(spider, key, None)},
+        )
+        logging.getLogger("scrapy").addHandler(self)
+        try:
+            self._session.engine.run_spider(named, lambda: self._stop("it was interrupted", KeyboardInterrupt()))
+        finally:
+            logging.getLogger("scrapy").removeHandler(self)
+        self._recorder.finish(self._ended, self._is_cut_short, self._error)
+
+    async def _opened(self) -> None:
+        if self._site.max_time:
+            limit = f"reached the limit of {self._site.max_time:g} s (--max-time)"
+            asyncio.get_running_loop().call_later(self._site.max_time, self._stop, limit)
+
+    def _stop(self, why: str, error: BaseException | None = None) -> None:
+        if not self._ended and (engine := self._session.engine.crawler.engine):
+            self._ended, self._is_cut_short = why, bool(error)
+            self._error = None if isinstance(error, CrawlHalted | RobotsUnreachable) else error
+            self._session.engine.drop_requests()
+            self._closing = asyncio.create_task(engine.close_spider_async(reason=why))
+
+    async def process_request(self, request: Request) -> None:
+        """robots.txt is read before any middleware works on a request, since it may have to work on that one too."""
+        if ORDER not in request.meta:
+            self._recorder.note_passwords(request)
+            await self._session.robots.allows(self._site.seeds[0])
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if ORDER not in request.meta:
+            self._record(self._recorder.take, request, response)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if isinstance(exception, CrawlHalted | RobotsUnreachable):
+            self._stop(str(exception), exception)
+        elif ORDER not in request.meta and not self._ended:
+            self._recorder.note_failure(request.url, exception)
+
+    def _scraped(self, item: object, response: Response | None) -> None:
+        if isinstance(item, Page):
+            self._record(self._recorder.take_page, item, response)
+
+    def _record(self, action: Any, *arguments: object) -> None:
+        try:
+            if not self._ended and (limit := action(*arguments)):
+                self._stop(limit)
+        except Failure as failure:
+            self._stop("the store failed", failure)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        if error and not isinstance(error, Fault | Barred) and "downloading" not in str(record.msg) and not self._ended:
+            request = record.args.get("request") if isinstance(record.args, dict) else None
+            self._recorder.fail(f"the spider failed: {describe(error)}", getattr(request, "url", self._site.seeds[0]))
