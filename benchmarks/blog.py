@@ -71,10 +71,15 @@ class _Blog:
         return "".join(items)
 
     def links(self, numbers) -> str:
-        return "\n".join(f'<li><a href="{_path(n % self.pages)}">{self.sentences[n % 5000][:30]}</a></li>' for n in numbers)
+        return "\n".join(
+            f'<li><a href="{_path(n % self.pages)}">{self.sentences[n % 5000][:30]}</a></li>' for n in numbers
+        )
 
     def page(self, number: int) -> str:
-        count, posted = self.pick.randint(0, _MOST_COMMENTS), datetime(2010, 1, 1) + timedelta(3650 * number / self.pages)
+        count, posted = (
+            self.pick.randint(0, _MOST_COMMENTS),
+            datetime(2010, 1, 1) + timedelta(3650 * number / self.pages),
+        )
         related = [*range(number * 20 + 1, number * 20 + 21), *(self.pick.randrange(self.pages) for _ in range(40))]
         return _PAGE.format(
             title=f"{self.sentences[number % 5000][:40].strip()} {number}",

@@ -44,7 +44,6 @@ class Gate:
         self._paces: dict[str, Pace] = {}
         self._pace_of_origin: dict[str, Pace] = {}
         self.wire = Wire()
-        self.keeps_cookies = not has_spider  # a spider has Scrapy's jars
         self.has_readers = has_spider or bool(workspace.scrapy_settings)
 
     def uses_proxy(self, url: str) -> bool:
@@ -88,12 +87,21 @@ class Gate:
 
     def _outgoing(self, request: Request, url: str) -> Outgoing:
         given = {name.decode(): b", ".join(values).decode(errors="replace") for name, values in request.headers.items()}
+        if "cookiejar" in request.meta:
+            raise Fault("meta['cookiejar'] cannot be honoured, since all requests share one jar")
+        if cookies := request.cookies:
+            pairs = (
+                cookies.items() if isinstance(cookies, dict) else ((each["name"], each["value"]) for each in cookies)
+            )
+            self._credentials.take_cookies(
+                url, [f"{_text_of(name)}={_text_of(value)}; Path=/" for name, value in pairs]
+            )
         headers = self._credentials.headers_for(url, given)
         proxy = request.meta.get("proxy") or self._credentials.proxy_for(url)
         return Outgoing(request.method, self._credentials.address_for(url), headers, request.body, proxy)
 
     def _take_cookies(self, url: str, headers: Headers) -> bool:
-        if not (self.keeps_cookies and "Set-Cookie" in headers):
+        if "Set-Cookie" not in headers:
             return False
         cookies = [value.decode(errors="replace") for value in headers.getlist("Set-Cookie")]
         if self._credentials.has_secrets:  # a member's session is as secret as the password
@@ -127,6 +135,10 @@ class Gate:
             raise CrawlHalted(f"{origin} asks for a wait of {seconds / 60:,.0f} minutes (Retry-After)")
         if seconds >= 2:
             self._console.say(f"{origin} asks for a wait of {seconds:.0f} s (Retry-After). Waiting.")
+
+
+def _text_of(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def _retry_after(reply: Reply, least_wait: float) -> float | None:

@@ -20,7 +20,7 @@ _HONOURED = re.compile(
     r"|REQUEST_FINGERPRINTER_CLASS|STATS_CLASS"
 )
 _HONOURED_FOR_A_SPIDER = re.compile(
-    r"SPIDER_MIDDLEWARES|ITEM_PIPELINES|(?:COOKIES|DEPTH|DUPEFILTER|HTTPERROR|METAREFRESH|REDIRECT|REFERR?ER|RETRY)_\w+"
+    r"SPIDER_MIDDLEWARES|ITEM_PIPELINES|(?:DEPTH|DUPEFILTER|HTTPERROR|METAREFRESH|REDIRECT|REFERR?ER|RETRY)_\w+"
 )
 _PACE = "Set `delay` and `concurrency` in the site file"
 _IN_ITS_PLACE = {
@@ -31,15 +31,21 @@ _IN_ITS_PLACE = {
     r"LOG_": "Use --verbose",
     r"JOBDIR": "The same command resumes a crawl",
     r"FEED": "Use `crawl-and-count export`",
-    r"RETRY_|REDIRECT_|COOKIES_|METAREFRESH_": "The crawler does that itself; a `spider` of your own can set it",
+    r"COOKIES_": "Cookies are always kept, in one jar",
+    r"RETRY_|REDIRECT_|METAREFRESH_": "The crawler does that itself; a `spider` of your own can set it",
 }
-_AS_WE_DO = {"ROBOTSTXT_OBEY": True, "TELNETCONSOLE_ENABLED": False, "DOWNLOAD_VERIFY_CERTIFICATES": True}
+_AS_WE_DO = {
+    "ROBOTSTXT_OBEY": True,
+    "COOKIES_ENABLED": True,
+    "TELNETCONSOLE_ENABLED": False,
+    "DOWNLOAD_VERIFY_CERTIFICATES": True,
+}
 _STOCK = "scrapy.downloadermiddlewares."
-_NEVER = ("robotstxt.RobotsTxtMiddleware",)
+# Scrapy's middleware for cookies would download the public suffix list, past the gate.
+_NEVER = ("robotstxt.RobotsTxtMiddleware", "cookies.CookiesMiddleware")
 _ONLY_FOR_A_SPIDER = {
     "redirect.MetaRefreshMiddleware": 580,
     "redirect.RedirectMiddleware": 600,
-    "cookies.CookiesMiddleware": 700,
 }
 _OF_A_SPIDER = _ONLY_FOR_A_SPIDER | {"retry.RetryMiddleware": 550}
 
