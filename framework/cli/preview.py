@@ -57,7 +57,7 @@ def sample(pipeline: Pipeline) -> list[Page]:
 def show(pages: list[Page], pipeline: Pipeline, terminal: Terminal) -> bool:
     """Show what `count` would give for each page alone, and for all together. True unless an extractor failed."""
     succeeded, catalog = True, pipeline.context.catalog
-    site = pipeline.surveyed(pipeline.site) if pipeline.archive.entries else pipeline.site
+    site = pipeline.counting().surveyed(pipeline.site) if pipeline.archive.entries else pipeline.site
     site = surveyed_on(site, catalog, pages)
     for page in pages:
         terminal.show(one_line(page.url, 300))

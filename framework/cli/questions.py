@@ -34,7 +34,7 @@ def export(
             terminal.show(sentence)
         if pipeline.site.author:
             outcome.tell_unknown_authors(
-                terminal, pipeline.narrowing.author, pipeline.results(pipeline.out.path / "counts")
+                terminal, pipeline.counting().narrowing.author, pipeline.results(pipeline.out.path / "counts")
             )
     if pipeline.archive.coverage.is_partial:
         terminal.say("The crawl was partial, so this is too. `report` says what is missing.")
@@ -90,7 +90,7 @@ def keywords(
             pipeline.site, pipeline.context.catalog, results, by, _WORDS_OF_EACH if by else _WORDS_OF_ONE
         )
         if pipeline.site.author:
-            outcome.tell_unknown_authors(terminal, pipeline.narrowing.author, results)
+            outcome.tell_unknown_authors(terminal, pipeline.counting().narrowing.author, results)
     if pipeline.site.narrowing:
         terminal.show(one_line(pipeline.site.narrowing.sentence(), 500))
     if not any(groups.values()):

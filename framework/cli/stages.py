@@ -94,11 +94,11 @@ def count(
     setup.choose_executor(executor, of_executor, pipeline.context)
     with pipeline.out.locked():
         if of_executor.get("dry_run"):
-            list(pipeline.context.executor(executor).count(pipeline.count_job(), pipeline.context))
+            list(pipeline.context.executor(executor).count(pipeline.counting().job(), pipeline.context))
             return 0
         if accept_losses:
             pipeline.accept_losses()
-        pipeline.count(executor)
+        pipeline.counting().count(executor)
         results = pipeline.publish()
         outcome.tell_counts(terminal, results)
     terminal.show(f"Counts: {results.folder}")
@@ -166,7 +166,7 @@ def bundle(
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places, extract=extract)
     target = Target.of(setup.take_node_options(of_nodes, pipeline.context))
     with pipeline.out.locked():
-        write_bundle(pipeline.count_job(), pipeline.context, target, pipeline.out.draft("bundle"))
+        write_bundle(pipeline.counting().job(), pipeline.context, target, pipeline.out.draft("bundle"))
         pipeline.out.publish()
     terminal.show(f"Bundle: {pipeline.out.path / 'bundle'}")
     keep, count = (f"{target.interpreter} mapper.py {name} | crawl-and-count aggregate" for name in ("keep", "count"))

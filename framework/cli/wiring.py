@@ -89,6 +89,11 @@ def _exit_code(function: Callable[..., int | None], values: dict[str, Any], verb
         place = f"{error.filename}: " if error.filename else ""
         terminal.error(f"{place}{error.strerror or error}. Check the path, its permissions and the disk's free space.")
         return 1
+    except MemoryError:
+        terminal.error(
+            "The memory ran out. Allow each process 1 GB or more, or leave the largest pages out with a filter."
+        )
+        return 1
     except KeyboardInterrupt:
         terminal.say("Interrupted. Run the same command to carry on.")
         return _INTERRUPTED

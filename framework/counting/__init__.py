@@ -2,6 +2,6 @@
 
 from .count_job import CountRequest
 from .count_pass import map_records
-from .lines import VERSION_MARK, key_of
+from .lines import VERSION_MARK, is_record, key_of
 
-__all__ = ["VERSION_MARK", "CountRequest", "key_of", "map_records"]
+__all__ = ["VERSION_MARK", "CountRequest", "is_record", "key_of", "map_records"]

@@ -1,104 +1,164 @@
-"""Writes `comments.jsonl`, in the same order on every executor and in bounded memory."""
+"""Writes `comments.jsonl`, in the same order on every executor and in bounded memory.
 
-import os
+Any process may take a share of the comments. It leaves them in sorted runs, each behind what it is sorted by.
+"""
+
+import io
+import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
-from typing import IO
 
 import msgspec
+from msgspec import Struct, field
 
 from ..extraction.comment import Comment
-from ..settings.key_rules import KeyRules
-from ..streaming.sorting import LineSorter
-from .audit import Auditor
-from .copies import RENAMED, distinct_comments
+from ..streaming.sorting import SortedRuns
+from .copies import RENAMED
+from .records import CommentRecord
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Comment).decode
+_thread, _title, _author = attrgetter("thread"), attrgetter("title"), attrgetter("author")
+_RUNS, _FACTS = "comment-runs", "comment-facts-"
+_FIRST_PLACE = 10**8  # so that all places have as many digits
+
+
+class _Order(Struct, array_like=True, gc=False):
+    thread: str
+    follows: bool
+    time: str
+    place: int
+    id: str
+    author: str
+
+
+_decode_orders = msgspec.json.Decoder(_Order).decode_lines
+
+
+class ThreadFacts(Struct):
+    """These are known only once every comment has been seen. Threads go by their URLs."""
+
+    sizes: dict[str, int] = field(default_factory=dict)
+    titles: dict[str, str] = field(default_factory=dict)  # the least of each
+    opened: set[str] = field(default_factory=set)
+    with_renamed: set[str] = field(default_factory=set)
+    spellings: dict[str, int] = field(default_factory=dict)  # of the authors
+
+    def add_titles(self, titles: Iterable[tuple[str, str]]) -> None:
+        known = self.titles
+        for thread, title in titles:
+            if title <= known.get(thread, title):
+                known[thread] = title
+
+
+class CommentShare:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._runs = folder, SortedRuns(folder / _RUNS)
+        self._sizes, self._spellings = Counter[str](), Counter[str]()
+        self._facts = ThreadFacts(self._sizes, spellings=self._spellings)
+
+    def add(self, records: list[CommentRecord]) -> None:
+        """Their authors are tidy. One that is to be left out is empty, and only the audit knows of its comment."""
+        facts, comments = self._facts, [record.comment for record in records]
+        self._sizes.update(map(_thread, comments))
+        self._spellings.update(map(_author, comments))
+        facts.add_titles(zip(map(_thread, comments), map(_title, comments), strict=True))
+        facts.opened.update([each.thread for each in comments if each.opens])
+        facts.with_renamed.update([each.thread for each in comments if RENAMED in each.id])
+        self._runs.extend(
+            [
+                b"%b\t%b\n"
+                % (
+                    _encode(
+                        _Order(
+                            each.thread, not each.opens, each.time, _FIRST_PLACE + record.place, each.id, each.author
+                        )
+                    ),
+                    _encode(each),
+                )
+                for record, each in zip(records, comments, strict=True)
+                if each.author
+            ]
+        )
+
+    def close(self) -> None:
+        self._runs.flush()
+        with open(tempfile.mkstemp(prefix=_FACTS, dir=self._folder)[0], "wb") as file:
+            file.write(_encode(self._facts))
 
 
 class CommentFile:
-    """The comments wait in `spool`, and only short lines that say where each lies are sorted."""
-
-    def __init__(self, rules: KeyRules, spool: IO[bytes], scratch: Path, auditor: Auditor) -> None:
-        self._rules, self._auditor = rules, auditor
-        self._spool, self._size = spool, 0
-        self._scratch, self._order = scratch, LineSorter(scratch)
-        self._titles: dict[str, str] = {}  # by thread
-        self._opened: set[str] = set()
-        self._has_renamed = False
-        self._spellings = Counter[str]()
-
-    def add(self, versions: list[bytes]) -> None:
-        for record in distinct_comments(versions):
-            comment = record.comment
-            self._auditor.add_comment(comment)
-            if author := self._rules.tidy(comment.author):
-                comment.author = author
-                size = self._spool.write(_encode(comment))
-                order = _encode((not comment.opens, comment.time, f"{record.place:07}", comment.id))
-                self._order.add(
-                    b"%b\t%b\t%d\t%d\t%b" % (_encode(comment.thread), order, size, self._size, _encode(author))
-                )
-                self._titles[comment.thread] = min(comment.title, self._titles.get(comment.thread, comment.title))
-                if comment.opens:
-                    self._opened.add(comment.thread)
-                self._size += size
-                self._spellings[author] += 1
-                self._has_renamed |= RENAMED in comment.id
-
-    @property
-    def count(self) -> int:
-        return self._spellings.total()
+    def __init__(self, folder: Path, fold: Callable[[str], str]) -> None:
+        """Take the shares in `folder`, which must all be closed."""
+        self._folder, self._fold = folder, fold
+        sizes, spellings = Counter[str](), Counter[str]()
+        self.facts = ThreadFacts(sizes, spellings=spellings)
+        for path in folder.glob(f"{_FACTS}*"):
+            share = msgspec.json.decode(path.read_bytes(), type=ThreadFacts)
+            sizes.update(share.sizes)
+            spellings.update(share.spellings)
+            self.facts.add_titles(share.titles.items())
+            self.facts.opened |= share.opened
+            self.facts.with_renamed |= share.with_renamed
+        del spellings[""]
+        self.count = spellings.total()
 
     @cached_property
-    def respelt(self) -> dict[str, str]:
-        """By folded name, the commonest spelling of each that has several, however the count is narrowed."""
-        spellings = defaultdict[str, list[str]](list)
-        for name in sorted(self._spellings, key=lambda name: (-self._spellings[name], name)):
-            spellings[self._rules.fold(name)].append(name)
-        return {folded: names[0] for folded, names in spellings.items() if len(names) > 1}
+    def spellings(self) -> dict[str, list[str]]:
+        """By folded name, the spellings of each that has several, commonest first, however the count is narrowed."""
+        counts, found = self.facts.spellings, defaultdict[str, list[str]](list)
+        for name in counts:
+            found[self._fold(name)].append(name)
+        several = (pair for pair in found.items() if len(pair[1]) > 1)
+        return {folded: sorted(names, key=lambda name: (-counts[name], name)) for folded, names in several}
 
     def write(self, path: Path) -> None:
-        respelt = self.respelt
-        self._spool.flush()
-        spool, fold = self._spool.fileno(), self._rules.fold
-        thread, renamed = "", dict[str, str]()
         homes = self._homes()
-        joined = set(homes.values())
-        with path.open("wb", 2**20) as file:
-            for line in self._in_order(homes):
-                place, _, size, start, author = line.split(b"\t")
-                record = os.pread(spool, int(size), int(start))
-                if (
-                    (name := respelt and respelt.get(fold(msgspec.json.decode(author))))
-                    or self._has_renamed
-                    or place in joined
-                ):
-                    comment = _decode(record)
-                    comment.thread = msgspec.json.decode(place)
-                    if comment.thread != thread:
-                        thread, renamed = comment.thread, {}
-                    if RENAMED in comment.id:
-                        renamed[comment.id.rpartition(RENAMED)[0]] = comment.id
-                    comment.author, comment.parent = name or comment.author, renamed.get(comment.parent, comment.parent)
-                    record = _encode(comment)
-                file.write(record + b"\n")
+        respelt = {name: names[0] for names in self.spellings.values() for name in names[1:]}
+        changing = self.facts.with_renamed | set(homes.values())
+        thread, renamed = "", dict[str, str]()
+        with path.open("wb") as file:
+            for block in self._in_order(homes).blocks():
+                orders, lines = _halves(block)
+                for place, order in enumerate(_decode_orders(b"\n".join(orders)) if respelt or changing else ()):
+                    if order.author in respelt or order.thread in changing:
+                        comment = _decode(lines[place])
+                        if order.thread != thread:
+                            thread, renamed = order.thread, {}
+                        if RENAMED in comment.id:
+                            renamed[comment.id.rpartition(RENAMED)[0]] = comment.id
+                        comment.thread, comment.parent = thread, renamed.get(comment.parent, comment.parent)
+                        comment.author = respelt.get(comment.author, comment.author)
+                        lines[place] = _encode(comment) + b"\n"
+                file.write(b"".join(lines))
 
-    def _homes(self) -> dict[bytes, bytes]:
+    def _homes(self) -> dict[str, str]:
         """A forum's later pages can have URLs of their own. They join the one opened thread that has their title."""
-        by_title = defaultdict[str, list[str]](list)
-        for thread in self._opened:
-            by_title[self._titles[thread]].append(thread)
-        strays = ((thread, by_title.get(title, [])) for thread, title in self._titles.items() if title)
-        return {_encode(one): _encode(homes[0]) for one, homes in strays if len(homes) == 1 and one not in self._opened}
+        titles, opened, by_title = self.facts.titles, self.facts.opened, defaultdict[str, list[str]](list)
+        for thread in opened:
+            by_title[titles[thread]].append(thread)
+        strays = (
+            (thread, by_title.get(title, [])) for thread, title in titles.items() if title and thread not in opened
+        )
+        return {thread: homes[0] for thread, homes in strays if len(homes) == 1}
 
-    def _in_order(self, homes: dict[bytes, bytes]) -> LineSorter:
+    def _in_order(self, homes: dict[str, str]) -> SortedRuns:
+        runs = SortedRuns(self._folder / _RUNS)
         if not homes:
-            return self._order
-        order = LineSorter(self._scratch)
-        for line in self._order:
-            thread, tab, rest = line.partition(b"\t")
-            order.add(homes.get(thread, thread) + tab + rest)
-        return order
+            return runs
+        moved = SortedRuns(self._folder / "comments-at-home")
+        for block in runs.blocks():
+            orders, records = _halves(block)
+            at_home = _decode_orders(b"\n".join(orders))
+            for order in at_home:
+                order.thread = homes.get(order.thread, order.thread)
+            moved.extend([b"%b\t%b" % (_encode(order), record) for order, record in zip(at_home, records, strict=True)])
+        return moved
+
+
+def _halves(block: bytes) -> tuple[list[bytes], list[bytes]]:
+    orders, _, records = zip(*[line.partition(b"\t") for line in io.BytesIO(block)], strict=True)
+    return list(orders), list(records)

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from datetime import date
 from heapq import nlargest
+from itertools import chain
 from zlib import crc32
 
 import msgspec
@@ -19,7 +20,7 @@ from ..extraction.extractor import COMMENT_FINDER
 from ..web.page import Page
 from ..web.text import clean_text, digest
 from ..web.urls import without_paging
-from .lines import Kind, read_json, record_line
+from .lines import Kind, Records, record_lines
 from .records import CommentRecord
 
 RENAMED = "@"  # parts an id that several comments have from what makes it unique
@@ -29,20 +30,26 @@ _MOST_COMPARED = 6
 _LEAD_TEXTS = 6
 _DESCENDING = str.maketrans("0123456789", "9876543210")
 _SIGNS = re.compile(r"[\W_]+")
-_encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(CommentRecord).decode
+_decoder = msgspec.json.Decoder(CommentRecord)
 
 _Copy = tuple[str, str, str, CommentRecord]  # with its identity, version and rank
 
 
-def comment_lines(comments: list[Comment], page: Page, by_text: bool) -> Iterator[bytes]:
+def comment_lines(comments: list[Comment], page: Page, by_text: bool) -> list[bytes]:
     """`by_text` is for a store in which one comment can have two ids, as when Disqus is synced with WordPress."""
-    for identity, version, rank, record in (_of_batch if isinstance(page, Batch) else _of_page)(comments, page):
-        comment = record.comment
-        if by_text:
-            identity, version = f"said-{digest(_letters(comment.text or comment.author))}", digest(identity + version)
-            record.by_text = True
-        yield record_line(COMMENT_FINDER, Kind.COMMENT, identity, rank, _encode(record), version)
+    copies = (_of_batch if isinstance(page, Batch) else _of_page)(comments, page)
+    return record_lines(COMMENT_FINDER, Kind.COMMENT, map(_under_its_text, copies) if by_text else copies)
+
+
+def _under_its_text(copy: _Copy) -> _Copy:
+    identity, version, rank, record = copy
+    record.by_text = True
+    return (
+        f"said-{digest(_letters(record.comment.text or record.comment.author))}",
+        digest(identity + version),
+        rank,
+        record,
+    )
 
 
 def _of_batch(comments: list[Comment], batch: Page) -> Iterator[_Copy]:
@@ -61,15 +68,16 @@ def _of_page(comments: list[Comment], page: Page) -> Iterator[_Copy]:
     for place, comment in enumerate(comments):
         record, identity = CommentRecord(comment, place, is_declared), comment.id
         if identity.startswith(CONTENT_ID):
-            lead = _lead(page, comments[0]) if lead is None else lead
             words = lasting_words(comment.text)
+            if lead is None and not (comment.time and len(words) >= _TELLING_LENGTH):  # or else it is not needed
+                lead = _lead(page, comments[0])
             identity = CONTENT_ID + digest(f"{clean_text(comment.author).casefold()} {comment.time[:16] or words}")
-            record.repeat, record.turn, record.lead = repeats[identity, words], turns[identity], lead
+            record.repeat, record.turn, record.lead = repeats[identity, words], turns[identity], lead or ()
             repeats[identity, words] += 1
             turns[identity] += 1
             version = digest(f"{comment.id} {comment.thread}")
         else:
-            version = f"{crc32(comment.text.encode(), context):x}{comment.time[:10]}"
+            version = f"{crc32(comment.text[-40:].encode(), context):x}.{len(comment.text)}.{comment.time[:10]}"
         yield identity, version, rank[not comment.time], record
 
 
@@ -96,13 +104,15 @@ def _lead(page: Page, first: Comment) -> tuple[int, ...]:
     return tuple(crc32(text.encode()) for text in nlargest(_LEAD_TEXTS, above, key=len))
 
 
-def distinct_comments(versions: list[bytes]) -> list[CommentRecord]:
+def distinct_comments(kept: Records) -> list[CommentRecord]:
+    return [*_decoder.decode_lines(kept.lone), *chain.from_iterable(map(_distinct_among, kept.versions))]
+
+
+def _distinct_among(versions: list[bytes]) -> list[CommentRecord]:
     """Give the best version of each comment among those that were kept under one key, each with an id of its own."""
-    if len(versions) == 1:
-        return [_decode(read_json(versions[0]))]
     best: list[CommentRecord] = []
     earlier = defaultdict[Hashable, list[CommentRecord]](list)
-    for record in (_decode(read_json(version)) for version in sorted(versions)):
+    for record in map(_decoder.decode, versions):
         # Where each thread numbers from 1 the versions are many, so only those with something in common are compared.
         comment = record.comment
         traits = (comment.thread, lasting_words(comment.text), comment.title, record.lead, None)

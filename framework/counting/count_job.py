@@ -19,6 +19,7 @@ from ..storage.page_cache import PageCache
 from ..storage.reading import read_pages
 from ..storage.store import Store
 from ..web.page import Page
+from .shortcut import Shortcut
 
 _SAMPLE = 20
 
@@ -47,6 +48,7 @@ class CountJob(Struct):
     entries: list[Entry]
     request: CountRequest
     cache: PageCache | None = None
+    shortcut: Shortcut | None = None  # for mappers that are forked from this process
 
     def pages(self, entries: Iterable[Entry] | None = None) -> Iterator[Page]:
         """Read the pages of these entries, or of all."""

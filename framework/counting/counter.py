@@ -2,45 +2,42 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain, repeat
 from operator import itemgetter
-
-from msgspec import Struct, field
 
 from ..extraction.extractor import Extractor, Hit, Note, Passage
 from ..settings.key_rules import KeyRules
 from ..settings.site import Site
 from .lines import Kind, line, month_lines
+from .parts import RowPart
 from .records import link_to
+from .shortcut import Shortcut
 from .sieve import Sieve
 from .values import Values, billionths
 
-_MOST_HELD = 100_000
-
-
-class _Row(Struct, gc=False):
-    link: str
-    first: str = ""
-    last: str = ""
-    months: dict[str, int] = field(default_factory=dict)  # the undated are under ""
+_MOST_HELD = 400_000  # in units of about 100 bytes
+_MOST_WAITING_KEYS = 200_000
 
 
 class HitCounter:
     """Sums one extractor's hits for as long as memory allows, so that they make few lines."""
 
-    def __init__(self, site: Site, extractor: Extractor) -> None:
+    def __init__(self, site: Site, extractor: Extractor, shortcut: Shortcut | None = None) -> None:
         self.name = extractor.name
         self.rules = KeyRules(site, extractor)
         self._sieve = Sieve(site)
+        self._files = shortcut and shortcut.part_files(self.name, self.rules)
+        self._keys_are_tidy = extractor.trusted and extractor.keys == "exact"
         self._start()
 
     def _start(self) -> None:
-        self._rows: dict[tuple[str, str], _Row] = {}
+        self._rows: dict[tuple[str, str], RowPart] = {}
         self._passages = defaultdict[str, list[tuple[str, list[str]]]](list)
-        self._values = defaultdict[tuple[str, str], Values](Values)
+        self._keys = defaultdict[str, tuple[Counter[str], dict[str, str]]](lambda: (Counter(), {}))  # with their links
         self._sums = Counter[tuple[str, ...]]()
-        self._by_rule: dict[str, int] = {}
+        self._by_rule = Counter[str]()
         self._remarks: list[str] = []
-        self._held = 0
+        self._held = self._waiting_keys = 0
 
     @property
     def is_full(self) -> bool:
@@ -50,58 +47,66 @@ class HitCounter:
         self, key: str, group: str, date: str, weight: int, link: str, rule: str, author: str, value: int | None = None
     ) -> None:
         """Count a hit whose key and group are tidy, unless the count is narrowed to others."""
-        names = (key, group) if self.rules.are_names else ()
-        if not self._sieve.is_needed or self._takes(weight, date, author, *names):
-            self._add(key, group, date, weight, link, rule)
-            if value is not None:
-                self._values[key, group].add(value, weight)
+        if self._sieve.is_needed and not self._takes(weight, date, author, *((key, group) * self.rules.are_names)):
+            return
+        if (row := self._rows.get((key, group))) is None:
+            row = self._rows[key, group] = RowPart("", "", key, group, 0, link, date, date, {})
+            self._held += 5
+        elif link < row.link:
+            row.link = link
+        row.count += weight
+        if date:
+            if date > row.last:
+                row.first, row.last = row.first or date, date
+            elif date < row.first:
+                row.first = date
+            months, month = row.months, date[:7]
+            assert months is not None
+            if month in months:
+                months[month] += weight
+            else:
+                months[month] = weight
+                self._held += 1
+        if rule:
+            self._by_rule[rule] += weight
+        if value is not None:
+            row.add_values(Values(weight, value * weight, value, value))
 
     def add_hit(self, hit: Hit, link: str, date: str = "", author: str = "") -> None:
         """The link, date and author serve where the hit has none of its own."""
-        key, group = self.rules.tidy(hit.key), self.rules.tidy_group(hit.group)
+        key, group = self.rules.tidy(hit.key), hit.group and self.rules.tidy_group(hit.group)
         if key is not None and group is not None:
-            link = link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link
-            self.add(
-                key,
-                group,
-                hit.date or date,
-                hit.weight,
-                hit.url or link,
-                hit.rule,
-                hit.author or author,
-                billionths(hit.value),
-            )
+            link = hit.url or (link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link)
+            value = None if hit.value is None else billionths(hit.value)
+            self.add(key, group, hit.date or date, hit.weight, link, hit.rule, hit.author or author, value)
 
     def _takes(self, weight: int, date: str, author: str, *names: str) -> bool:
         if (is_taken := self._sieve.takes(date, author, *names)) is None:
             self.add_to(Kind.UNDATED, amount=weight)
         return bool(is_taken)
 
-    def _add(self, key: str, group: str, date: str, weight: int, link: str, rule: str) -> None:
-        if (row := self._rows.get((key, group))) is None:
-            row = self._rows[key, group] = _Row(link, date, date)
-            self._held += 3
-        elif link < row.link:  # the least link is the example, so that every executor picks the same one
-            row.link = link
-        if date > row.last:
-            row.first, row.last = row.first or date, date
-        elif date and date < row.first:
-            row.first = date
-        if (month := date[:7]) in row.months:
-            row.months[month] += weight
-        else:
-            row.months[month] = weight
-            self._held += 1
-        if rule:
-            self._by_rule[rule] = self._by_rule.get(rule, 0) + weight
-
     def add_keys(self, keys: list[str], passage: Passage, link: str) -> None:
         """Count the keys of a passage. They are many, so they wait to be counted together."""
-        group = self.rules.tidy_group(passage.group)
+        group = passage.group and self.rules.tidy_group(passage.group)
         if group is None or (self._sieve.is_needed and not self._takes(len(keys), passage.date, passage.author)):
             return
         self._passages[group].append((link, keys))
-        self._held += len(keys) // 2 + 1
+        self._waiting_keys += len(keys)
+        if self._waiting_keys > _MOST_WAITING_KEYS:
+            self._count_passages()
+
+    def _count_passages(self) -> None:
+        for group, passages in self._passages.items():
+            (counts, links), least = self._keys[group], dict[str, str]()
+            known = len(counts)
+            passages.sort(key=itemgetter(0), reverse=True)
+            counts.update(chain.from_iterable(map(itemgetter(1), passages)))
+            for link, keys in passages:
+                least.update(zip(keys, repeat(link)))
+            links |= {key: link for key, link in least.items() if link <= links.get(key, link)}
+            self._held += 3 * (len(counts) - known)
+        self._passages.clear()
+        self._waiting_keys = 0
 
     def add_to(self, kind: str, *fields: str, amount: int = 1) -> None:
         self._sums[kind, *fields] += amount
@@ -121,33 +126,37 @@ class HitCounter:
         self._held += 5
 
     def drain(self) -> bytes:
-        self._count_passages()
-        text = "".join(self._lines())
+        """Give all that is held as lines, but for the rows where those take the shortcut."""
+        if self._files:
+            self._files.write(self._parts())
+        text = "".join(chain(() if self._files else self._row_lines(), self._other_lines()))
         self._start()
         return text.encode(errors="backslashreplace")
 
-    def _count_passages(self) -> None:
-        for group, passages in self._passages.items():
-            counts, links = Counter[str](), dict[str, str]()
-            for link, keys in sorted(passages, key=itemgetter(0), reverse=True):
-                counts.update(keys)
-                links.update(dict.fromkeys(keys, link))
+    def _parts(self) -> Iterator[RowPart]:
+        self._count_passages()
+        yield from self._rows.values()
+        for group, (counts, links) in self._keys.items():
             for key, count in counts.items():
-                if tidy := self.rules.tidy(key):
-                    self._add(tidy, group, "", count, links[key], "")
+                if tidy := key if self._keys_are_tidy else self.rules.tidy(key):
+                    yield RowPart("", "", tidy, group, count, links[key])
 
-    def _lines(self) -> Iterator[str]:
+    def _row_lines(self) -> Iterator[str]:
         name = self.name
-        for (key, group), row in self._rows.items():
-            yield from month_lines(name, group, key, row.months)
+        for row in self._parts():
+            group, key, months = row.group, row.key, row.months or {}
+            undated = row.count - sum(months.values())
+            yield from month_lines(name, group, key, months | {"": undated} if undated or not months else months)
             yield line(name, Kind.LINK, group, key, value=row.link)
             if row.last:
                 yield line(name, Kind.FIRST, group, key, value=row.first)
                 yield line(name, Kind.LAST, group, key, value=row.last)
-        for (key, group), values in self._values.items():
-            yield from values.lines(name, group, key)
+            if row.values:
+                yield from row.values.lines(name, group, key)
+
+    def _other_lines(self) -> Iterator[str]:
         for rule, count in self._by_rule.items():
-            yield line(name, Kind.RULE, rule, value=count)
+            yield line(self.name, Kind.RULE, rule, value=count)
         for fields, amount in self._sums.items():
-            yield line(name, *fields, value=amount)
+            yield line(self.name, *fields, value=amount)
         yield from self._remarks

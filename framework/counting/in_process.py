@@ -13,7 +13,8 @@ from ..streaming.aggregate import aggregate
 from ..web.page import Page
 from .count_job import with_comments
 from .keep_pass import map_pages
-from .tally import write_counts
+from .shortcut import Shortcut
+from .tally import Tallies
 
 
 @contextmanager
@@ -24,6 +25,8 @@ def count_pages(site: Site, extractors: list[Extractor], finder: Extractor, page
         counts.mkdir()
         records.mkdir()
         kept = aggregate(map_pages(site, extractors, with_comments(pages, finder)), Path(scratch))
-        sections = write_counts(kept, site, extractors, len(pages), counts, records)
+        tallies = Tallies(site, extractors, Shortcut(Path(scratch)))
+        tallies.take_both_passes(kept)
+        sections = tallies.write(len(pages), counts, records)
         Summary(site=site.name, stored=len(pages), extractors=sections).save(counts)
         yield Results(counts)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from zlib import crc32
 
-import msgspec
 from msgspec.structs import replace
 
 from ..extraction.extractor import Extractor, Hit
@@ -16,18 +15,22 @@ from .attempts import Attempts
 from .audit import figure_line
 from .copies import comment_lines
 from .counter import HitCounter
-from .lines import Kind, line, record_line
+from .lines import Kind, line, record_lines
 from .records import HitRecord, PassageRecord, link_to
+from .shortcut import Shortcut
 from .values import billionths
 
 _LINES_PER_BLOCK = 500
 _MOST_SURPRISES = 16
-_encode = msgspec.json.Encoder().encode
 
 
-def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page]) -> Iterator[bytes]:
+def map_pages(
+    site: Site, extractors: list[Extractor], pages: Iterable[Page], shortcut: Shortcut | None = None
+) -> Iterator[bytes]:
     """Run the first pass's mapper, and give blocks of whole lines for `aggregate`."""
-    keepers = [_Keeper(site, extractor) for extractor in extractors if extractor.reads == "pages" or extractor.clues]
+    keepers = [
+        _Keeper(site, extractor, shortcut) for extractor in extractors if extractor.reads == "pages" or extractor.clues
+    ]
     lines: list[bytes] = []
     for page in pages:
         for keeper in keepers:
@@ -41,38 +44,43 @@ def map_pages(site: Site, extractors: list[Extractor], pages: Iterable[Page]) ->
 
 
 class _Keeper:
-    def __init__(self, site: Site, extractor: Extractor) -> None:
+    def __init__(self, site: Site, extractor: Extractor, shortcut: Shortcut | None) -> None:
         self._name, self._gives_clues = extractor.name, extractor.reads != "pages"
         self._find = partial(find, replace(extractor, extract=extractor.clues) if extractor.clues else extractor)
         self._by_text = site.match_by_text
-        self.counter = HitCounter(site, extractor)
+        self.counter = HitCounter(site, extractor, shortcut)
         self._attempts = Attempts(self.counter)
 
     def lines_for(self, page: Page) -> list[bytes]:
         self.counter.add_to(Kind.READ, "pages")
         if not (found := self._attempts.run(self._find, page, len(page.body), page.url)):
             return []
-        self.counter.add_notes(page.url, found.notes)
+        if found.notes:
+            self.counter.add_notes(page.url, found.notes)
         if self._gives_clues:
             return [
                 line(self._name, Kind.CLUE, hit.identity or "", hit.key, value=1).encode(errors="replace")
                 for hit in found.hits
             ]
-        lines = list(self._hit_lines(found.hits, page.url))
+        lines = record_lines(self._name, Kind.HIT, self._hit_records(found.hits, page.url)) if found.hits else []
         lines += map(figure_line, found.figures)
         if found.surprise:
             lot = str(crc32(page.url.encode()) % _MOST_SURPRISES)
             lines.append(line(self._name, Kind.SURPRISE, lot, value=f"{found.surprise:04}{page.url}").encode())
-        for passage in found.passages:
-            record = _encode(PassageRecord(passage, passage.url or page.url))
-            lines.append(record_line(self._name, Kind.PASSAGE, digest(passage.identity), page.url, record))
+        if found.passages:
+            passages = (
+                (digest(each.identity), "", page.url, PassageRecord(each, each.url or page.url))
+                for each in found.passages
+            )
+            lines += record_lines(self._name, Kind.PASSAGE, passages)
         if found.comments:
             # The second pass takes one off for each comment that is kept.
             self.counter.add_to(Kind.DUPLICATES, amount=len(found.comments))
             lines += comment_lines(found.comments, page, self._by_text)
         return lines
 
-    def _hit_lines(self, hits: list[Hit], url: str) -> Iterator[bytes]:
+    def _hit_records(self, hits: list[Hit], url: str) -> Iterator[tuple[str, str, str, HitRecord]]:
+        """Those with no identity are counted at once."""
         rules, copies = self.counter.rules, 0
         for hit in hits:
             key, group = rules.tidy(hit.key), rules.tidy_group(hit.group)
@@ -85,6 +93,6 @@ class _Keeper:
                 continue
             copies += hit.weight
             identity = digest(repr((rules.fold(key), rules.fold(group), hit.weight, str(hit.identity))))
-            record = _encode(HitRecord(key, group, date, hit.weight, link, hit.rule, hit.author, value))
-            yield record_line(self._name, Kind.HIT, identity, f"{not date:d}{value is None:d}{link}", record)
+            record = HitRecord(key, group, date, hit.weight, link, hit.rule, hit.author, value)
+            yield identity, "", f"{not date:d}{value is None:d}{link}", record
         self.counter.add_to(Kind.DUPLICATES, amount=copies)

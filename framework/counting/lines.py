@@ -5,11 +5,11 @@ docs/architecture.md lists the kinds.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import groupby
 from urllib.parse import quote, unquote
 
+import msgspec
 from msgspec import Struct
 
 from ..messages.errors import Failure
@@ -17,6 +17,8 @@ from ..messages.errors import Failure
 # What follows this in a key tells the versions of one comment apart. They must all reach the same reducer.
 VERSION_MARK = ","
 
+_RECORDS_AT_ONCE = 500
+_encode = msgspec.json.Encoder().encode
 _PERCENT = ord("%")
 _UNSAFE = re.compile("[%|,\x00-\x1f\x7f\x85\u2028\u2029]")
 
@@ -54,12 +56,34 @@ _AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | dict.fromkeys(
 
 
 class Line(Struct, gc=False):
-    """One key of `aggregate`'s output. It has several values only where a comment has several versions."""
+    """This is a line of `aggregate`'s output that holds a result."""
 
     extractor: str
     kind: str
     fields: list[str]
-    values: list[bytes]
+    value: bytes
+
+
+class Records(Struct, gc=False):
+    """These are neighbouring lines of records of one kind."""
+
+    extractor: str
+    kind: str
+    lines: list[list[bytes]]  # those of each identity, which are several where a comment has several versions
+
+    def __len__(self) -> int:
+        return sum(map(len, self.lines))
+
+    @property
+    def lone(self) -> bytes:
+        """The JSON of those that have one version, a line each."""
+        return b"\n".join([line[line.rfind(b"\t") + 1 :] for line, *others in self.lines if not others])
+
+    @property
+    def versions(self) -> Iterator[list[bytes]]:
+        """The JSON of each of the others' versions, the best first."""
+        for same in (same for same in self.lines if len(same) > 1):
+            yield [value.partition(b"\t")[2] for value in sorted(line.partition(b"\t")[2] for line in same)]
 
 
 def line(extractor: str, kind: str, *fields: str, value: int | str) -> str:
@@ -67,15 +91,27 @@ def line(extractor: str, kind: str, *fields: str, value: int | str) -> str:
     return f"{_AGGREGATORS.get(kind, 'StringValueMin')}:{key}\t{_escape(value) if isinstance(value, str) else value}\n"
 
 
-def month_lines(extractor: str, group: str, key: str, months: dict[str, int]) -> list[str]:
+def month_lines(extractor: str, group: str, key: str, months: Mapping[str, float]) -> list[str]:
     start = line(extractor, Kind.COUNT, group, key, "", value=0).removesuffix("\t0\n")
     return [f"{start}{month}\t{count}\n" for month, count in months.items()]
 
 
-def record_line(extractor: str, kind: str, identity: str, rank: str, json: bytes, version: str = "") -> bytes:
-    """Of the lines with one identity and version, `aggregate` keeps the one whose rank is least."""
-    start = f"StringValueMin:{extractor}|{kind}|{_escape(identity)}{VERSION_MARK}{version}\t{_escape_rank(rank)}\t"
-    return b"%b%b\n" % (start.encode(), json)
+def record_lines(extractor: str, kind: str, records: Iterable[tuple[str, str, str, Struct]]) -> list[bytes]:
+    """Each has its identity, version and rank. Of those that agree in the first two, the least rank is kept."""
+    start = f"StringValueMin:{extractor}|{kind}|"
+    return [
+        b"%b%b\n"
+        % (
+            f"{start}{_escape(identity)}{VERSION_MARK}{version}\t{_escape_rank(rank)}\t".encode(),
+            _encode(record),
+        )
+        for identity, version, rank, record in records
+    ]
+
+
+def is_record(text: bytes) -> bool:
+    """Tell whether a line of `aggregate`'s output is a record, and not a result."""
+    return text.find(b",", 0, text.find(b"\t")) > 0
 
 
 def key_of(text: bytes) -> bytes:
@@ -83,27 +119,41 @@ def key_of(text: bytes) -> bytes:
     return text[: text.find(b"\t")].partition(b",")[0]
 
 
-def read_lines(lines: Iterable[bytes]) -> Iterator[Line]:
+def read_lines(lines: Iterable[bytes]) -> Iterator[Line | Records]:
     """Read `aggregate`'s output, in which the versions of a comment are neighbours."""
-    for key, same in groupby(lines, key_of):
-        parts = key.decode("utf-8", "replace").split("|")
-        fields = list(map(unquote, parts[2:])) if _PERCENT in key else parts[2:]
-        values = [text.partition(b"\t")[2] for text in same]
-        yield Line(parts[0], parts[1] if len(parts) > 1 else "", fields, values)
+    records, start, last_key = Records("", "", []), b"\n", b""
+    for text in lines:
+        if text.startswith(start):
+            if (key := text[: text.find(b",")]) == last_key:
+                records.lines[-1].append(text)
+                continue
+            if len(records.lines) < _RECORDS_AT_ONCE:
+                records.lines.append([text])
+                last_key = key
+                continue
+        if records.lines:
+            yield records
+        key, _, value = text.partition(b"\t")
+        extractor, kind, *fields = [*key.decode("utf-8", "replace").split("|"), *[""] * (b"|" not in key)]
+        if kind in RECORD_KINDS:
+            records, start, last_key = Records(extractor, kind, [[text]]), f"{extractor}|{kind}|".encode(), key_of(text)
+        else:
+            records, start = Records("", "", []), b"\n"
+            yield Line(extractor, kind, list(map(unquote, fields)) if _PERCENT in key else fields, value)
+    if records.lines:
+        yield records
 
 
 def read_text(value: bytes) -> str:
     return unquote(value.decode())
 
 
-def read_json(value: bytes) -> bytes:
-    """Give a record's JSON, without its rank."""
-    return value.partition(b"\t")[2]
-
-
-def not_ours(found: Line) -> Failure:
-    key = "|".join((found.extractor, found.kind, *found.fields))
-    return Failure(f"This line is not what `aggregate` makes of the mapper's: {key!r:.200}, {found.values[0]!r:.100}")
+def not_ours(found: Line | Records) -> Failure:
+    if isinstance(found, Records):
+        shown = f"one of those from {found.lines[0][0]!r:.200} on"
+    else:
+        shown = f"{'|'.join((found.extractor, found.kind, *found.fields))!r:.200}, {found.value!r:.100}"
+    return Failure(f"This line is not what `aggregate` makes of the mapper's: {shown}")
 
 
 def _escape(text: str) -> str:

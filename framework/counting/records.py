@@ -24,7 +24,7 @@ class PassageRecord(Struct, array_like=True, gc=False):
     link: str
 
 
-class CommentRecord(Struct, array_like=True, gc=False):
+class CommentRecord(Struct, array_like=True, omit_defaults=True, gc=False):
     """A comment as one page shows it, with what helps to tell it from others that look like it."""
 
     comment: Comment

@@ -2,13 +2,14 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 
-from ..extraction.extractor import COMMENT_FINDER, Extractor
+from ..extraction.extractor import COMMENT_FINDER, Extractor, Figure
 from ..messages.errors import Failure
 from ..results.results import COMMENTS, read_comments
 from ..results.summary import PageNote, Section
@@ -16,47 +17,47 @@ from ..settings.key_rules import KeyRules
 from ..settings.site import Site
 from ..storage.coverage import Coverage, Outcome
 from ..streaming.aggregate import aggregate
-from ..streaming.sorting import LineSorter
-from .audit import Auditor
+from ..streaming.sorting import SortedRuns
+from ..streaming.workers import run_tasks
+from .audit import audit_of, read_figure
 from .comment_file import CommentFile
-from .count_pass import map_records
-from .lines import RECORD_KINDS, Kind, not_ours, read_lines, read_text
+from .count_pass import map_records, tidy_comments
+from .lines import Kind, Line, not_ours, read_lines, read_text
+from .shortcut import Shortcut
 from .table import Table
 from .thread_pass import map_threads
 from .values import Values
 
 _MOST_REASONS = 50
+_BYTES_WORTH_A_FORK = 2**19
 
 
-def write_counts(
-    lines: Iterable[bytes], site: Site, extractors: list[Extractor], pages: int, counts: Path, records: Path
-) -> list[Section]:
-    """Fill the two folders. If `lines` are the first pass's alone, the second is run here."""
-    scratch = counts.parent
-    with (
-        tempfile.TemporaryFile(buffering=2**20, dir=scratch) as spool,
-        tempfile.TemporaryFile(dir=scratch) as uncounted,
-    ):
-        tallies = {extractor.name: _Tally(site, extractor, scratch) for extractor in extractors}
-        finder = tallies.get(COMMENT_FINDER)
-        comments = finder and CommentFile(finder.rules, spool, scratch, finder.auditor)
+class Tallies:
+    """Takes the lines of a count, and then writes its results."""
+
+    def __init__(self, site: Site, extractors: list[Extractor], shortcut: Shortcut) -> None:
+        self._site, self._extractors, self._shortcut = site, extractors, shortcut
+        self.by_name = {extractor.name: _Tally(site, extractor, shortcut) for extractor in extractors}
+        self._share = shortcut.comment_share()
+
+    def take(self, lines: Iterable[bytes]) -> None:
+        for found in read_lines(lines):
+            try:
+                tally = self.by_name[found.extractor]
+                if isinstance(found, Line):
+                    tally.add(found.kind, found.fields, found.value)
+                    continue
+                tally.records += len(found)
+                if found.kind == Kind.COMMENT:
+                    self._share.add(tidy_comments(found, tally.rules))
+            except (ValueError, LookupError, TypeError, msgspec.DecodeError):
+                raise not_ours(found) from None
+
+    def take_both_passes(self, lines: Iterable[bytes]) -> None:
+        """If `lines` are the first pass's alone, the second is run here."""
 
         def is_counted() -> bool:
-            return any("records" in tally.read for tally in tallies.values())
-
-        def take(lines: Iterable[bytes]) -> None:
-            for found in read_lines(lines):
-                try:
-                    tally = tallies[found.extractor]
-                    if found.kind not in RECORD_KINDS:
-                        for value in found.values:
-                            tally.add(found.kind, found.fields, value)
-                        continue
-                    tally.records += len(found.values)
-                    if comments and found.kind == Kind.COMMENT:
-                        comments.add(found.values)
-                except (ValueError, LookupError, TypeError, msgspec.DecodeError):
-                    raise not_ours(found) from None
+            return any("records" in tally.read for tally in self.by_name.values())
 
         def saved_until_counted(lines: Iterator[bytes], file: IO[bytes]) -> Iterator[bytes]:
             for line in lines:
@@ -66,28 +67,66 @@ def write_counts(
                 file.write(line + b"\n")
             yield from lines
 
-        take(saved_until_counted(iter(lines), uncounted))
-        if not is_counted():
-            uncounted.seek(0)
-            take(aggregate(map_records(site, extractors, (line[:-1] for line in uncounted)), scratch))
-        if finder and comments:
-            finder.table.respelt = comments.respelt
-            finder.finish(pages, counts)
-            comments.write(records / COMMENTS)
-            finder.section.records, finder.section.audit = comments.count, finder.auditor.audit()
-        for extractor in (extractor for extractor in extractors if extractor.reads == "threads"):
-            clues = tallies[extractor.name].clues
-            take(aggregate(map_threads(site, extractor, read_comments(records / COMMENTS), clues), scratch))
-        for tally in tallies.values():
-            if tally is not finder:
-                tally.finish(pages, counts)
-    return [tally.section for tally in tallies.values()]
+        with tempfile.TemporaryFile(dir=self._shortcut.folder) as uncounted:
+            self.take(saved_until_counted(iter(lines), uncounted))
+            if not is_counted():
+                uncounted.seek(0)
+                self.take_blocks(map_records(self._site, self._extractors, (line[:-1] for line in uncounted)))
+
+    def take_blocks(self, blocks: Iterable[bytes]) -> None:
+        """Take a mapper's lines."""
+        self.take(aggregate(blocks, self._shortcut.folder))
+
+    def write(self, pages: int, counts: Path, records: Path) -> list[Section]:
+        """Fill the two folders. If `records` has its file already, that is kept."""
+        for tally in self.by_name.values():
+            tally.check(pages)
+        self._share.close()
+        jobs: list[Callable[[], Any]] = []
+        if (finder := self.by_name.get(COMMENT_FINDER)) and not (records / COMMENTS).exists():
+            comments = CommentFile(self._shortcut.folder, finder.rules.fold)
+            finder.table.spellings, finder.section.records = comments.spellings, comments.count
+            jobs = [partial(comments.write, records / COMMENTS), partial(audit_of, finder.figures, comments.facts)]
+        of_threads = [extractor for extractor in self._extractors if extractor.reads == "threads"]
+        done = self._write_tables([each for each in self.by_name.values() if each.reads != "threads"], counts, jobs)
+        if finder and jobs:
+            finder.section.audit = done[1]
+
+        def read_threads(extractor: Extractor) -> bytes:
+            clues = self.by_name[extractor.name].clues
+            return b"".join(
+                map_threads(self._site, extractor, read_comments(records / COMMENTS), clues, self._shortcut)
+            )
+
+        size = (records / COMMENTS).stat().st_size if of_threads else 0
+        self.take_blocks(_results_of([partial(read_threads, extractor) for extractor in of_threads], size))
+        self._write_tables([self.by_name[extractor.name] for extractor in of_threads], counts, [])
+        return [tally.section for tally in self.by_name.values()]
+
+    def _write_tables(self, tallies: list["_Tally"], counts: Path, other_jobs: list[Callable[[], Any]]) -> list[Any]:
+        """Give the results of the other jobs, which share the cores with this work."""
+        shards, size = self._shortcut.shards, 0
+        for tally in tallies:
+            tally.table.close()
+            size += sum(shard.size for shard in tally.table.files.shards)
+        ranking = [partial(tally.table.rank, shard) for tally in tallies for shard in range(shards)]
+        done = _results_of([*other_jobs, *ranking], size if shards > 1 else 0)
+        for place, tally in enumerate(tallies):
+            tally.table.finish(done[len(other_jobs) + place * shards :][:shards], counts)
+            tally.finish()
+        return done[: len(other_jobs)]
+
+
+def _results_of(jobs: list[Callable[[], Any]], size: int) -> list[Any]:
+    if size < _BYTES_WORTH_A_FORK or len(jobs) < 2:
+        return [job() for job in jobs]
+    return [result for _, result in sorted(run_tasks(lambda number: (number, jobs[number]()), len(jobs)))]
 
 
 class _Tally:
     """One extractor's share of the output."""
 
-    def __init__(self, site: Site, extractor: Extractor, scratch: Path) -> None:
+    def __init__(self, site: Site, extractor: Extractor, shortcut: Shortcut) -> None:
         self.rules = KeyRules(site, extractor)
         self.section = Section(
             name=extractor.name,
@@ -97,15 +136,15 @@ class _Tally:
             headings=extractor.headings,
             keys_repeat=extractor.keys_repeat,
         )
-        self.table = Table(self.section, scratch, self.rules.fold)
+        self.table = Table(self.section, shortcut.folder, self.rules.fold, shortcut.shards)
         self.read = Counter[str]()
         self.records = 0
         self.clues: dict[str, list[str]] = {}
-        self.auditor = Auditor()
-        self._reads, self._reads_pages = extractor.reads, extractor.reads == "pages" or bool(extractor.clues)
+        self.figures: list[Figure] = []
+        self.reads, self._reads_pages = extractor.reads, extractor.reads == "pages" or bool(extractor.clues)
         self._by_rule = Counter[str]()
         self._notes: dict[str, PageNote] = {}
-        self._failures = LineSorter(scratch)
+        self._failures = SortedRuns(shortcut.folder / f"failures-{extractor.name}")
 
     def add(self, kind: str, fields: list[str], value: bytes) -> None:
         if kind == Kind.COUNT:
@@ -117,7 +156,6 @@ class _Tally:
             self.table.row(*fields).widen(first=value.decode(), last=value.decode())
         elif kind in (Kind.VALUE_SUM, Kind.VALUE_MIN, Kind.VALUE_MAX):
             self.table.row(*fields[:2]).add_values(Values.read(kind, fields[2:], value))
-            self.section.has_values = True
         elif kind == Kind.RULE:
             self._by_rule[fields[0]] += int(value)
         elif kind == Kind.DUPLICATES:
@@ -135,21 +173,22 @@ class _Tally:
         elif kind == Kind.CLUE:
             self.clues.setdefault(fields[0], []).append(fields[1])
         elif kind == Kind.FIGURE:
-            self.auditor.add_figure(value)
+            self.figures.append(read_figure(value))
         elif kind == Kind.FAILED:
-            self._failures.add(msgspec.json.encode((fields[0], read_text(value))))
+            self._failures.extend([msgspec.json.encode((fields[0], read_text(value))) + b"\n"])
         else:
             raise ValueError(kind)
 
-    def finish(self, pages: int, folder: Path) -> None:
-        section = self.section
+    def check(self, pages: int) -> None:
         for what, expected in (("pages", pages * self._reads_pages), ("records", self.records)):
             if self.read[what] != expected:
                 raise Failure(
                     f"The job read {self.read[what]:,} of {expected:,} {what}, so its counts "
                     "would be wrong. Run `crawl-and-count count SITE` again."
                 )
-        self.table.write(folder)
+
+    def finish(self) -> None:
+        section = self.section
         self._list_failures()
         section.rules = dict(sorted(self._by_rule.items(), key=lambda pair: (-pair[1], pair[0])))
         section.notes = sorted(self._notes.values(), key=lambda note: (-note.pages, note.text))[:_MOST_REASONS]
@@ -161,6 +200,6 @@ class _Tally:
             cause = message if len(failed.reasons) < _MOST_REASONS else "other errors"
             failed.add(Outcome.FAILED, f"the extractor {name} failed: {cause}", url)
         self.section.failures = failed.reasons
-        if failed.reasons and failed.total(Outcome.FAILED) >= self.read[self._reads] and not self.section.rows:
+        if failed.reasons and failed.total(Outcome.FAILED) >= self.read[self.reads] and not self.section.rows:
             url, message = failed.reasons[0].examples[0], failed.reasons[0].reason.partition(": ")[2]
-            raise Failure(f"The extractor '{name}' failed on every {self._reads[:-1]}. On {url}: {message}")
+            raise Failure(f"The extractor '{name}' failed on every {self.reads[:-1]}. On {url}: {message}")

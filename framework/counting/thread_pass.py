@@ -14,13 +14,14 @@ from ..settings.site import Site
 from .attempts import Attempts
 from .counter import HitCounter
 from .lines import Kind
+from .shortcut import Shortcut
 
 
 def map_threads(
-    site: Site, extractor: Extractor, comments: Iterable[Comment], clues: Mapping[str, list[str]]
+    site: Site, extractor: Extractor, comments: Iterable[Comment], clues: Mapping[str, list[str]], shortcut: Shortcut
 ) -> Iterator[bytes]:
     """Give blocks of lines for `aggregate`."""
-    counter = HitCounter(site, extractor)
+    counter = HitCounter(site, extractor, shortcut)
     attempts = Attempts(counter)
     extract = (lambda thread: extractor.extract(thread, clues)) if extractor.clues else extractor.extract
     read = partial(find, replace(extractor, extract=extract))

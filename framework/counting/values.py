@@ -25,9 +25,6 @@ class Values(Struct, array_like=True, gc=False):
     least: int = _OFFSET
     most: int = -_OFFSET
 
-    def add(self, value: int, weight: int) -> None:
-        self.merge(Values(weight, value * weight, value, value))
-
     def merge(self, other: "Values") -> None:
         self.count, self.total = self.count + other.count, self.total + other.total
         self.least, self.most = min(self.least, other.least), max(self.most, other.most)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..web.languages import any_word
 from ..web.page import Page
@@ -12,8 +13,8 @@ from .fields import Fields
 
 CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
 _PASSING = re.compile(
-    rf"(?i)\b(?:\d+|an?) ?\w+ {any_word('ago')}\b|\b{any_word('before')} \d+ \w+|\b{any_word('days')}\b"
-    r"|\b\d+ (?:points?|likes?|votes?)\b|\b(?:posts|likes|thanks): ?[\d,.]+"
+    rf"(?i)\b(?=\w)(?:(?:\d+|an?) ?\w+ {any_word('ago')}\b|{any_word('before')} \d+ \w+|{any_word('days')}\b"
+    r"|\d+ (?:points?|likes?|votes?)\b|(?:posts|likes|thanks): ?[\d,.]+)"
 )
 _LONGEST_PASSING_LINE = 100
 
@@ -33,16 +34,22 @@ class Comment(Fields, kw_only=True, omit_defaults=True, gc=False):
     rule: str = ""  # what found it
 
 
+@lru_cache(maxsize=64)
 def lasting_words(text: str) -> str:
     """Give what every copy of a text shares, whenever it was fetched and however it was laid out."""
-    lines = (_PASSING.sub("", line) if len(line) < _LONGEST_PASSING_LINE else line for line in text.split("\n"))
+    lines = [_without_passing(line) if len(line) < _LONGEST_PASSING_LINE else line for line in text.split("\n")]
     return "".join("".join(lines).split())
+
+
+@lru_cache(maxsize=20_000)
+def _without_passing(line: str) -> str:
+    return _PASSING.sub("", line)
 
 
 def complete_comments(comments: Sequence[Comment], page: Page) -> None:
     """Fill in the thread, title, link and id of each comment that lacks one, from the page that shows them."""
     repeats = Counter[str]()
-    for comment in comments:
+    for comment in (each for each in comments if not (each.id and each.url and each.thread and each.title)):
         comment.thread = comment.thread or page.thread_url
         comment.title = comment.title or page.title
         comment.url = comment.url or page.url

@@ -39,11 +39,11 @@ def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Finding
     found: Any = extractor.extract(given) or ()
     if isinstance(found, Hit | Passage | Comment | Note):
         raise Failure("it returned a single hit or note. Use yield, or return a list")
-    findings = Findings()
+    findings, finds_comments = Findings(), extractor.name == COMMENT_FINDER and isinstance(given, Page)
     for each in found:
         if isinstance(each, Hit):
             findings.hits.append(each)
-        elif isinstance(each, Comment) and extractor.name == COMMENT_FINDER and isinstance(given, Page):
+        elif finds_comments and isinstance(each, Comment):
             findings.comments.append(each)
         elif isinstance(each, Figure) and extractor.name == COMMENT_FINDER:
             findings.figures.append(each)
@@ -61,7 +61,7 @@ def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Finding
         findings.passages = list(map(_checked, findings.passages))
         findings.figures = [msgspec.convert(msgspec.structs.astuple(each), Figure) for each in findings.figures]
         findings.comments = list(map(_checked_comment, findings.comments))
-    for hit in (hit for hit in findings.hits if hit.value is not None):
+    for hit in [hit for hit in findings.hits if hit.value is not None] if findings.hits else ():
         try:
             hit.value = _checked_value(hit.value)
         except ValueError as error:
@@ -69,7 +69,11 @@ def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Finding
             findings.notes.append(Note(f"{error}, so that hit counts without its value", is_fault=True))
     if isinstance(given, Page):
         complete_comments(findings.comments, given)
-    elif isinstance(given, Comment) and any(hit.identity not in (None, given.id) for hit in findings.hits):
+    elif (
+        findings.hits
+        and isinstance(given, Comment)
+        and any(hit.identity not in (None, given.id) for hit in findings.hits)
+    ):
         raise Failure("each comment is read once, so a hit takes no identity. Leave it out")
     return findings
 

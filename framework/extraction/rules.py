@@ -84,8 +84,8 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
             try:
                 value = read_number(found.get("value", ""), rule.decimal) if rule.value or rule.regex else None
             except ValueError as error:
-                value, advice = None, 'Set decimal = "." or ",", or select the number alone'
-                yield Note(f"{error}, so that match counts without its value. {advice}", is_fault=True)
+                value = None
+                yield Note(f"{error}, so that match counts without its value", is_fault=True)
             yield Hit(found["key"], identity, found.get("group", ""), date, anchor=found.get("anchor"), value=value)
 
     return Extractor(name, extract, rule.description, unit="matches")
@@ -144,7 +144,7 @@ def _selector_finder(rule: Rule, where: str) -> Callable[[Page], Iterator[Found]
             if isinstance(item, str):
                 yield {"key": item}
                 continue
-            found = {field: _own_text(select(item), item, nodes) for field, select in fields.items()}
+            found = {field: _own_text(select(item), item, nodes, field == "value") for field, select in fields.items()}
             if "key" not in found:
                 found["key"] = item.text
             if rule.id and not found["id"]:
@@ -156,14 +156,16 @@ def _selector_finder(rule: Rule, where: str) -> Callable[[Page], Iterator[Found]
     return find
 
 
-def _own_text(values: list[Node | str], item: Node, items: set[Node]) -> str:
+def _own_text(values: list[Node | str], item: Node, items: set[Node], is_number: bool) -> str:
     """The first value that does not belong to a reply nested in `item`. One in an enclosing item is wanted."""
     for value in values:
         if isinstance(value, str):
             return value
         holders = [above for above in value.ancestors if above in items]
         if item not in holders[1:]:
-            return value.text
+            # Cents that are raised or small must not run into the number.
+            has_cents = is_number and not re.search(r"\d[.,]\d", value.text)
+            return "|".join(value.strings) if has_cents else value.text
     return ""
 
 

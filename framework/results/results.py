@@ -1,6 +1,7 @@
 """Reads the counts and the records, which are all that a report is made from."""
 
 import math
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -80,8 +81,8 @@ class Results:
     def _count_records(self) -> int:
         if not self.records.exists():
             return 0
-        with self.records.open("rb") as file:
-            return sum(line.rstrip().endswith(b"}") for line in file)
+        with self.records.open("rb", 2**18) as file:
+            return sum(b"}" in line[-4:] for line in file)
 
 
 def read_comments(path: Path) -> Iterator[Comment]:
@@ -91,9 +92,9 @@ def read_comments(path: Path) -> Iterator[Comment]:
 def _read(path: Path, kind: type[T]) -> Iterator[T]:
     decoder = msgspec.json.Decoder(kind)
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            while lines := file.readlines(2**20):
-                yield from decoder.decode_lines("".join(lines))
+        with path.open("rb") as file:
+            while block := file.read(2**16) + file.readline():
+                yield from decoder.decode_lines(block.removeprefix(BOM_UTF8))
     except (msgspec.DecodeError, UnicodeError, FileNotFoundError) as error:
         raise _damaged(path, error) from None
 

@@ -11,6 +11,8 @@ from ..messages.errors import Failure
 from ..results.summary import SUMMARY
 from ..storage.locks import exclusive
 
+_SCRATCH = "scratch"
+
 
 class OutputFolder:
     def __init__(self, path: Path) -> None:
@@ -50,9 +52,14 @@ class OutputFolder:
         folder.mkdir(parents=True)
         return folder
 
+    def scratch(self) -> Path:
+        """An empty folder that is removed with the drafts."""
+        return self.draft(_SCRATCH)
+
     def publish(self) -> None:
         """Move every draft's files into place."""
         self._drafts.mkdir(exist_ok=True)
+        _remove(self._drafts / _SCRATCH)
         # The summary vouches for the other files, so it goes last.
         for draft in sorted(filter(Path.is_dir, self._drafts.iterdir()), key=lambda draft: draft.name == "counts"):
             target, listing = self.path / draft.name, f"{draft.name}.files"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from ..extraction.extractor import Extractor
@@ -18,7 +19,10 @@ class KeyRules:
         """Without an extractor, they are the rules for people's names."""
         keys = extractor.keys if extractor else "names"
         self._exact, self.are_names = keys == "exact", keys == "names"
-        self._merge_case = site.merge_case and not self._exact
+        # This gives what all the spellings of one row have in common.
+        self.fold: Callable[[str], str] = str
+        if site.merge_case and not self._exact:
+            self.fold = _folded_name if self.are_names else _folded
         self._renamed: dict[str, str | None] = {}
         if self.are_names:
             for name, others in site.aliases.items():
@@ -27,14 +31,6 @@ class KeyRules:
         self._ignored = _pattern_of_ignored(site)
         self._is_text = keys == "text"
         self.tidy = lru_cache(_REMEMBERED_KEYS)(self._tidy)
-
-    def fold(self, key: str) -> str:
-        """What all the spellings of one row have in common."""
-        if not self._merge_case:
-            return key
-        if key.isascii():
-            return key.lower()
-        return unicodedata.normalize("NFC", (key.translate(_AS_TYPED) if self.are_names else key).casefold())
 
     def _tidy(self, key: str) -> str | None:
         """The key to count, or None to leave the hit out."""
@@ -54,6 +50,14 @@ class KeyRules:
     def without_ignored(self, text: str) -> str:
         """Give a text with a break in the place of each name that is to be left out."""
         return self._ignored.sub(" | ", text) if self._ignored else text
+
+
+def _folded(key: str) -> str:
+    return key.lower() if key.isascii() else unicodedata.normalize("NFC", key.casefold())
+
+
+def _folded_name(name: str) -> str:
+    return name.lower() if name.isascii() else _folded(name.translate(_AS_TYPED))
 
 
 def _pattern_of_ignored(site: Site) -> re.Pattern[str] | None:

@@ -2,7 +2,6 @@
 
 from .coverage import Coverage, Outcome, Reason, ReasonKind
 from .locks import exclusive
-from .processes import wait_for_orphaning
 from .store import Conflict, NotFound, SharedStore
 
 __all__ = [
@@ -14,5 +13,4 @@ __all__ = [
     "ReasonKind",
     "SharedStore",
     "exclusive",
-    "wait_for_orphaning",
 ]

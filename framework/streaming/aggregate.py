@@ -1,21 +1,23 @@
 """Hadoop's `aggregate` reducer and its combiner, in bounded memory."""
 
 import tempfile
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
 from ..messages.errors import Failure
 from . import java
 from .aggregators import AGGREGATORS, Aggregator
-from .lines import KEY_END, RecordFormat, record_blocks, split_lines
+from .lines import KEY_END, RecordFormat, consumed_blocks, record_blocks, split_lines
 from .sorting import external_sort
 
 _BY_PREFIX = {name.lower().encode(): kind for name, kind in AGGREGATORS.items()}
 _BY_KEY_THEN_VALUE = ("-t", KEY_END.decode(), "-k1,1")
+_LEAST = b"StringValueMin"
 _PLAIN = RecordFormat()
 _LINE_OVERHEAD = 90
 _STATE_OVERHEAD = 200
@@ -128,3 +130,19 @@ def aggregate(
             records = combiner.results()
         for record in records:
             yield record.replace(KEY_END, b"\t")
+
+
+def aggregate_files(files: list[Path], scratch: Path, memory: int) -> Iterable[bytes]:
+    """Do as `aggregate` does, for files of valid lines, and delete them. It is far quicker on StringValueMin."""
+    if sum(file.stat().st_size for file in files) > memory:
+        return aggregate(consumed_blocks(files), scratch, memory=memory)
+    lines = sorted(chain.from_iterable(map(split_lines, consumed_blocks(files))))
+    start, end = bisect_left(lines, _LEAST + b":"), bisect_left(lines, _LEAST + b";")
+    least, last_key, skipped = list[bytes](), b"", len(_LEAST) + 1
+    for line in lines[start:end]:
+        if (key := line[: line.find(b"\t")]) != last_key:
+            least.append(line[skipped:])
+            last_key = key
+        elif b"\xee" in least[-1] or b"\xef" in least[-1]:  # only from U+E000 on does Java's order differ
+            (least[-1],) = aggregate([b"%b:%b\n%b\n" % (_LEAST, least[-1], line)], scratch)
+    return chain(aggregate([b"\n".join([*lines[:start], *lines[end:], b""])], scratch, memory=memory), least)

@@ -1,18 +1,20 @@
 """Sorting in bounded memory, through the system's `sort`."""
 
+import io
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
-from typing import IO
 
 from ..messages.errors import Failure
-from .lines import record_blocks, split_lines
+from .lines import record_blocks
 
 _SORT_MEMORY = "64M"
-_BYTES_IN_MEMORY = 2**24
+_BYTES_IN_MEMORY = 2**25
 _OVERHEAD = 48  # of a bytes object and its place in a list
 
 
@@ -33,33 +35,49 @@ def external_sort(blocks: Iterable[bytes], scratch: Path, options: Sequence[str]
             sort.kill()
 
 
-class LineSorter:
-    """Takes lines that hold no LF, and gives them back once, in order. Few of them stay in memory."""
+class SortedRuns:
+    """Lines that any number of processes add, each with its LF, and that one reads back in order.
 
-    def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+    Few stay in memory. A process that adds some has to `flush` before it ends or forks.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._lines: list[bytes] = []
         self._size = 0
-        self._spilled: IO[bytes] | None = None
 
-    def add(self, line: bytes) -> None:
-        self._lines.append(line)
-        self._size += len(line) + _OVERHEAD
+    def extend(self, lines: list[bytes]) -> None:
+        self._lines += lines
+        self._size += sum(map(len, lines)) + _OVERHEAD * len(lines)
         if self._size > _BYTES_IN_MEMORY:
-            self._spill()
+            self.flush()
 
-    def _spill(self) -> None:
-        self._spilled = self._spilled or tempfile.TemporaryFile(dir=self._scratch)  # noqa: SIM115
-        self._spilled.write(b"\n".join([*self._lines, b""]))
-        self._lines, self._size = [], 0
+    def flush(self) -> None:
+        if self._lines:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._lines.sort()
+            with open(tempfile.mkstemp(dir=self._folder)[0], "wb", 2**18) as run:
+                run.writelines(self._lines)
+            self._lines, self._size = [], 0
+
+    @property
+    def size(self) -> int:
+        return self._size + sum(run.stat().st_size for run in self._folder.glob("*"))
+
+    def blocks(self) -> Iterator[bytes]:
+        """Give blocks of whole lines, once."""
+        if self.size > _BYTES_IN_MEMORY:
+            self.flush()
+            runs = [str(run) for run in self._folder.glob("*")]
+            yield from external_sort((), self._folder.parent, ("--merge", "--batch-size=200", *runs))
+        else:
+            lines, self._lines = self._lines, []
+            for run in self._folder.glob("*"):
+                with run.open("rb") as file:
+                    lines += file
+            lines.sort()
+            yield from (b"".join(lines[start : start + 2000]) for start in range(0, len(lines), 2000))
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def __iter__(self) -> Iterator[bytes]:
-        if not self._spilled:
-            lines, self._lines = self._lines, []
-            yield from sorted(lines)
-            return
-        self._spill()
-        with self._spilled as file:
-            file.seek(0)
-            for block in external_sort(record_blocks(file), self._scratch):
-                yield from split_lines(block)
+        return chain.from_iterable(map(io.BytesIO, self.blocks()))

@@ -4,7 +4,7 @@ from .dates import DateOrder, date_order, read_period, read_times, tells_time
 from .decompression import BadBody, decompress, too_large, zstd_module
 from .languages import any_word
 from .page import MAX_PAGE_BYTES
-from .paragraphs import FURNITURE, NOT_TEXT, Paragraph, paragraphs, text_of
+from .paragraphs import FURNITURE, NOT_TEXT, Paragraph, furniture_of, paragraphs, text_of
 from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
 from .text import digest, text_in_markup
 from .timestamps import iso_time, time_in_zone
@@ -24,6 +24,7 @@ __all__ = [
     "digest",
     "first_page_of",
     "folder_of",
+    "furniture_of",
     "is_later_page",
     "iso_time",
     "looks_like_html",

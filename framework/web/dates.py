@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -53,6 +54,7 @@ _ANY_TIME = re.compile(
       | \w[ ]{any_word("ago")}\b | \b{any_word("before")}[ ](?:\d|ein|un) | ^{any_word("days")}$ | ^\d\d?[ ]?[hdwy]$"""
 )
 _BESIDE_NUMBER = re.compile(rf"(?<=\d)(?:st|nd|rd|th|\.)? (?:de )?({_NAME})(?!\w)|\b({_NAME})\.? '?(?=\d)")
+_ALL_AS_WE_WRITE = re.compile(r"(?a)(?:\d{4}-\d\d-\d\dT[012]\d:\d\d:\d\d(?:Z|[+-](?:0\d|1[0-4]):\d\d)? ?)+")
 _LONGEST_TEXT = 300
 _DIGITS = "0123456789"
 _ENGLISH = frozenset(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
@@ -117,6 +119,9 @@ def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:
 
 def read_times(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:
     """Read the dates of one page with their times of day, in ISO 8601. A zone is given only where the text has one."""
+    if _ALL_AS_WE_WRITE.fullmatch(" ".join(texts)):  # as in most `time` elements
+        with suppress(ValueError):
+            return [text for text in texts if datetime.datetime.fromisoformat(text)]
     dates = read_dates(texts, order, language)
     return [date and date + _clock_in(text) for date, text in zip(dates, texts, strict=True)]
 

@@ -1,6 +1,7 @@
 """The words of words.toml, and the months and weekdays of calendar.json."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,20 @@ def _calendars() -> dict[str, dict[str, list[str]]]:
     return msgspec.json.decode(calendars, type=dict[str, dict[str, list[str]]])
 
 
+@cache
 def any_word(*kinds: str) -> str:
     """Give a regex for the words of these kinds in every language, the longest first. It ignores letter case."""
-    words = {word for table in _tables().values() for kind in kinds for word in table.get(kind, ())}
-    escaped = (r"\s".join(map(re.escape, word.split())) for word in sorted(words, key=lambda word: (-len(word), word)))
-    return f"(?i:{'|'.join(escaped)})"
+    by_initial = defaultdict[str, list[str]](list)
+    for word in sorted(_words_of(kinds), key=lambda word: (-len(word), word)):
+        initials = {word[0], *(each for each in (word[0].lower(), word[0].upper()) if len(each) == 1)}
+        by_initial["".join(sorted(initials))].append(re.escape(word[1:]).replace("\\ ", r"\s"))
+    # `re` skips a branch quickly only if that starts with exact characters.
+    branches = (f"(?-i:[{re.escape(initials)}])(?:{'|'.join(ends)})" for initials, ends in by_initial.items())
+    return f"(?i:{'|'.join(branches)})"
+
+
+def _words_of(kinds: tuple[str, ...]) -> set[str]:
+    return {" ".join(word.split()) for table in _tables().values() for kind in kinds for word in table.get(kind, ())}
 
 
 @cache

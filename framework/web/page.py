@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import webencodings
 
+from .caching import cached_property
+from .selectors import Classes, classes_among, shortened
 from .text import clean_text
 from .urls import first_page_of, normalise_url, origin_of, original_of, resolve_url, without_paging
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
-    from turbohtml import Document, Element, Node
+    from turbohtml import Document, Element, Node, XPath
 
 MAX_PAGE_BYTES = 20 * 2**20
 
@@ -55,6 +57,19 @@ class Page:
         import turbohtml
 
         return turbohtml.parse(self.body, encoding=_encoding_named(self.charset), positions=False)
+
+    @cached_property
+    def classes(self) -> Classes:
+        """The class names on the page, in lower case and with # for each number of several digits."""
+        return classes_among(cast("list[str]", _every_class()(self.dom)))
+
+    def shortened(self, selector: str) -> str:
+        """Give a selector that matches the same on this page, and is quicker if the given one is a long list."""
+        return shortened(selector, self.classes) or ":not(*)"
+
+    def select(self, selector: str) -> list[Element]:
+        """Do as `dom.select` does, and sooner where the page lacks the classes that the selector names."""
+        return self.dom.select(short) if (short := shortened(selector, self.classes)) else []
 
     @cached_property
     def html(self) -> str:
@@ -126,7 +141,7 @@ class Page:
         whole = clean_text(element.text) if element else ""
         headings = islice(self.dom.iter_elements(("h1", "h2", "h3")), _HEADINGS_SEARCHED)
         named = [(heading, text) for heading in headings if (text := clean_text(heading.text)) and text in whole]
-        if own := [text for heading, text in named if text == whole or not heading.matches(_SITE_NAME)]:
+        if own := [text for heading, text in named if text == whole or not heading.matches(self.shortened(_SITE_NAME))]:
             # The site's name comes first on the page, and a short heading may be in the title by chance.
             return _without_view(next((text for text in reversed(own) if _is_part(text, whole)), whole))
         stated = self._head.select_one("meta[property='og:title'][content]")
@@ -154,6 +169,13 @@ class Page:
     def _canonical_href(self) -> str:
         link = self._head.select_one("link[rel~=canonical i][href]")
         return (link and link.attr("href")) or ""
+
+
+@cache
+def _every_class() -> XPath:
+    from turbohtml import XPath
+
+    return XPath("//@class")
 
 
 def _without_view(title: str) -> str:

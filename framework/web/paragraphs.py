@@ -21,6 +21,7 @@ FURNITURE = (
     ".says, .signature, .postprofile, time, .copyright, .credit, .credits, .site-info, .widget, .blogroll, "
     "[id$=footer i], #page-header"
 )
+_HOLDS_THE_PAGE = "html, body, :has(main, article, [role=main])"
 _INLINE_TAGS = (
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u "
     "var wbr"
@@ -63,42 +64,64 @@ class Paragraph:
     element: Node | None = None  # that holds its first text or link
 
 
-def paragraphs(page: Page, skipped: Iterable[Node] = ()) -> list[Paragraph]:
-    """Give a page's paragraphs outside the `skipped` elements, those of its menus and footers among them."""
-    return list(_split(page, {*page.dom.select(NOT_TEXT), *skipped}))
+def furniture_of(page: Page) -> list[Element]:
+    """Give the elements that are a page's menus, footers and bylines."""
+    return [each for each in page.select(FURNITURE) if not each.matches(_HOLDS_THE_PAGE)]
 
 
-def _split(page: Page, skipped: set[Node]) -> Iterator[Paragraph]:
-    from turbohtml import Text
+def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Element] | None = None) -> list[Paragraph]:
+    """Give a page's paragraphs outside the `skipped` elements, those of its furniture among them."""
+    from turbohtml import Element, Text
 
-    dom, holder = page.dom, None
-    furniture: set[Node] = set()
-    for element in dom.select(f":is({FURNITURE}):not(html, body, :has(main, article, [role=main]))"):
-        if element not in furniture:
-            furniture.update(element.iter_elements(include_self=True))
+    left_out, aside = (
+        {*page.dom.select(NOT_TEXT), *skipped},
+        set(furniture_of(page) if furniture is None else furniture),
+    )
+    found: list[Paragraph] = []
     pieces: list[str] = []
     main: list[str] = []
     links: list[Element] = []
-    for node in (*walk(dom, skipped), None):
-        if isinstance(node, Text):
-            pieces.append(node.data)
-            if holder is None and not node.data.isspace():
-                holder = node.parent
-            if node.parent not in furniture:
-                main.append(node.data)
-        elif node:
-            if node.tag in ("a", "area") and node.attr("href"):
-                links.append(node)
-        elif pieces or links:
-            text = clean_text("".join(main))
-            # A line that is all links is a menu, whatever its markup. A linked heading is still a heading.
-            linked = sum(len(link.text.strip()) for link in links if not link.closest("h1, h2, h3"))
-            is_main = bool(text) and (not linked or linked < 0.75 * sum(map(str.isalnum, text)))
-            if text or links:
-                yield Paragraph(
-                    text if is_main else clean_text("".join(pieces)),
-                    links,
-                    is_main,
-                    links[0] if holder is None and links else holder,
-                )
-            pieces, main, links, holder = [], [], [], None
+    holder: Node | None = None
+
+    def end_line() -> None:
+        nonlocal holder
+        text = clean_text("".join(main)) if main else ""
+        is_main = bool(text) and not (links and _is_all_links(text, links))
+        if text or links:
+            shown = text if is_main or len(main) == len(pieces) else clean_text("".join(pieces))
+            found.append(Paragraph(shown, links[:], is_main, links[0] if holder is None and links else holder))
+        holder = None
+        del pieces[:], main[:], links[:]
+
+    def read(parent: Node, is_aside: bool) -> None:  # the parser's limit on nesting is below Python's on calls
+        nonlocal holder
+        for node in parent:
+            if type(node) is Text:
+                data = node.data
+                if holder is None:
+                    if data.isspace():
+                        continue
+                    holder = parent
+                pieces.append(data)
+                if not is_aside:
+                    main.append(data)
+            elif type(node) is Element:
+                is_block = (tag := node.tag) not in _INLINE
+                if is_block and (pieces or links):
+                    end_line()
+                if node not in left_out:
+                    if (tag == "a" or tag == "area") and node.attr("href"):
+                        links.append(node)
+                    read(node, is_aside or node in aside)
+                    if is_block and (pieces or links):
+                        end_line()
+
+    read(page.dom, False)
+    read = None  # type: ignore[assignment]  # it refers to itself, and would keep the tree until a collection
+    return found
+
+
+def _is_all_links(text: str, links: list[Element]) -> bool:
+    """Such a line is a menu, whatever its markup. A linked heading is still a heading."""
+    linked = sum([len(link.text.strip()) for link in links if not link.closest("h1, h2, h3")])
+    return linked >= 0.75 * len(text) or (linked > 0 and linked >= 0.75 * sum(map(str.isalnum, text)))

@@ -12,9 +12,9 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u
 
 def clean_text(text: str) -> str:
     """Give the text in NFC, with its white space collapsed and without invisible control characters."""
-    if not text.isprintable():
-        text = _INVISIBLE.sub("", text)
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    if not (tidy := " ".join(text.split())).isprintable():
+        tidy = " ".join(_INVISIBLE.sub("", text).split())
+    return tidy if tidy.isascii() else unicodedata.normalize("NFC", tidy)
 
 
 def text_in_markup(markup: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import uuid
 from collections.abc import Collection
+from functools import lru_cache
 from urllib.parse import quote
 
 import ada_url
@@ -100,6 +101,7 @@ def page_guid(url: str) -> str:
     return str(uuid.uuid5(uuid.NAMESPACE_URL, url))
 
 
+@lru_cache(maxsize=256)
 def first_page_of(url: str) -> str:
     """Give a URL without its paging, sorting and choice of view."""
     url = _PAGING_OF_TOPIC.sub(lambda paged: f"{paged[1]}.0" if paged[1] else paged[2], url)

@@ -34,7 +34,7 @@ class Recorder:
         self._saved_at = -float("inf")
 
     def note_passwords(self, request: Request) -> None:
-        for name, value in _form_of(request):
+        for name, value in (*_form_of(request), *parse_qsl(request.url.partition("?")[2])):
             if _PASSWORD.search(name):
                 self._archive.secrets.add(name, value)
 

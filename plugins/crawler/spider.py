@@ -2,15 +2,19 @@
 
 import asyncio
 import logging
+from collections import deque
+from collections.abc import AsyncIterator
 from pkgutil import resolve_name
+from time import monotonic
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawl_and_count import Failure, Page, SettingError, Workspace, normalise_url, resolve_url
+from crawl_and_count import Failure, Page, SettingError, Workspace, normalise_url, origin_of, resolve_url
 from crawl_and_count.messages import describe
 
 from .http.exchange import ORDER, Barred, CrawlHalted, Fault
@@ -18,6 +22,9 @@ from .http.robots import RobotsUnreachable
 from .recorder import Recorder
 from .scope.scope import OTHER_FOLDER
 from .session import Session, open_session
+
+_FAILING_URLS = 3
+_PATIENCE = 15
 
 
 def run_spider(workspace: Workspace) -> None:
@@ -40,6 +47,12 @@ def _load(name: str) -> type[Spider]:
     return spider
 
 
+async def _start_as_before(spider: Any) -> AsyncIterator[Request]:
+    """Scrapy itself no longer calls `start_requests`, which most spiders still have."""
+    for request in spider.start_requests():
+        yield request
+
+
 class _Run(logging.Handler):
     """Scrapy only logs a spider's errors, so this listens to its log."""
 
@@ -49,11 +62,25 @@ class _Run(logging.Handler):
         self._ended, self._is_cut_short = "", False
         self._error: BaseException | None = None
         self._closing: asyncio.Task[None] | None = None
-        session.refusal = self._refusal
+        self._domains: list[str] = []
+        self._noted = deque[BaseException](maxlen=100)  # Scrapy logs each of these a moment later
+        self._failing: set[str] = set()  # the URLs that have failed since the site last answered
+        self._failing_since = 0.0
+        session.refusal, session.gate.on_reply = self._refusal, self._watch_health
+
+    def _watch_health(self, url: str, has_failed: bool) -> None:
+        if not (has_failed and self._failing):
+            self._failing, self._failing_since = set(), monotonic()
+        self._failing |= {url} if has_failed else set()
+        if len(self._failing) >= _FAILING_URLS and monotonic() - self._failing_since > _PATIENCE:
+            raise CrawlHalted(f"{origin_of(url)} is down")
 
     def _refusal(self, url: str) -> str | None:
         """A login form is often outside the seed's folder, and the spider's author has chosen what it does."""
         scope = self._session.scope
+        host = f".{urlsplit(url).hostname}"
+        if self._domains and not any(host.endswith(f".{domain.partition(':')[0]}") for domain in self._domains):
+            return "outside the spider's allowed_domains"
         refusal = scope.exclusion(url) if scope.has_host(url) else scope.refusal(url)
         return None if refusal == OTHER_FOLDER else refusal
 
@@ -65,26 +92,43 @@ class _Run(logging.Handler):
             def from_crawler(cls, crawler: Crawler) -> "_Run":
                 crawler.signals.connect(run._opened, signals.spider_opened)
                 crawler.signals.connect(run._scraped, signals.item_scraped)
+                crawler.signals.connect(run._dropped, signals.request_dropped)
+                crawler.signals.connect(run._on_closed, signals.spider_closed)
                 return run
 
         settings["DOWNLOADER_MIDDLEWARES_BASE"][Outermost] = -1
         settings.set("CONCURRENT_REQUESTS", 2 * self._site.concurrency, "cmdline")
         if self._site.max_depth is not None:
             settings.set("DEPTH_LIMIT", self._site.max_depth or -1, "cmdline")
-        defaults = {"name": self._site.name, "start_urls": self._site.seeds}
-        named = type(
-            spider.__name__,
-            (spider,),
-            {key: value for key, value in defaults.items() if not getattr(spider, key, None)},
-        )
+        defaults: dict[str, Any] = {"name": self._site.name, "start_urls": self._site.seeds}
+        defaults = {key: value for key, value in defaults.items() if not getattr(spider, key, None)}
+        if hasattr(spider, "start_requests") and spider.start is Spider.start:
+            defaults["start"] = _start_as_before
+        named = type(spider.__name__, (spider,), defaults)
         logging.getLogger("scrapy").addHandler(self)
         try:
-            self._session.engine.run_spider(named, lambda: self._stop("it was interrupted", KeyboardInterrupt()))
+            self._session.engine.run_spider(named, self._interrupt)
+        except KeyboardInterrupt as interrupt:
+            self._error = interrupt
         finally:
             logging.getLogger("scrapy").removeHandler(self)
         self._recorder.finish(self._ended, self._is_cut_short, self._error)
 
-    async def _opened(self) -> None:
+    def _interrupt(self) -> None:
+        if self._ended:  # a callback is still waiting for something
+            raise KeyboardInterrupt
+        self._stop("it was interrupted", KeyboardInterrupt())
+
+    def _on_closed(self, reason: str) -> None:
+        if not self._ended and reason != "finished":
+            self._ended, self._is_cut_short = f"the spider closed itself: {reason}", True
+
+    def _dropped(self, request: Request) -> None:
+        if request.url in request.meta.get("redirect_urls", ()):
+            self._recorder.fail("a redirect leads back to it", request.url)
+
+    async def _opened(self, spider: Spider) -> None:
+        self._domains = list(getattr(spider, "allowed_domains", None) or ())
         if self._site.max_time:
             limit = f"reached the limit of {self._site.max_time:g} s (--max-time)"
             asyncio.get_running_loop().call_later(self._site.max_time, self._stop, limit)
@@ -111,6 +155,7 @@ class _Run(logging.Handler):
         if isinstance(exception, CrawlHalted | RobotsUnreachable):
             self._stop(str(exception), exception)
         elif ORDER not in request.meta and not self._ended:
+            self._noted.append(exception)
             self._recorder.note_failure(request.url, exception)
 
     def _scraped(self, item: object, response: Response | None) -> None:
@@ -126,6 +171,6 @@ class _Run(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
-        if error and not isinstance(error, Fault | Barred) and "downloading" not in str(record.msg) and not self._ended:
+        if error and not (isinstance(error, Fault | Barred) or error in self._noted or self._ended):
             request = record.args.get("request") if isinstance(record.args, dict) else None
             self._recorder.fail(f"the spider failed: {describe(error)}", getattr(request, "url", self._site.seeds[0]))

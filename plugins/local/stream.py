@@ -15,10 +15,12 @@ from crawl_and_count.streaming import (
     Split,
     StreamJob,
     consumed_blocks,
+    core_count,
     find_inputs,
     make_splits,
     read_split,
     reduce_sorted,
+    run_tasks,
     split_lines,
 )
 
@@ -26,7 +28,6 @@ from .culprit import RecentInput
 from .scripts import Counters, ScriptFailure, Scripts, Stderr
 from .shuffle import Shuffle
 from .support import refuse_unsupported
-from .workers import core_count, run_tasks
 
 _MOST_COUNTERS = 110  # of Hadoop's 120, since it needs some itself
 

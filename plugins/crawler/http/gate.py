@@ -44,6 +44,7 @@ class Gate:
         self._paces: dict[str, Pace] = {}
         self._pace_of_origin: dict[str, Pace] = {}
         self.wire = Wire()
+        self.on_reply: Callable[[str, bool], None] = lambda url, has_failed: None
         self.has_readers = has_spider or bool(workspace.scrapy_settings)
 
     def uses_proxy(self, url: str) -> bool:
@@ -72,7 +73,9 @@ class Gate:
             except Fault as fault:
                 log.info("%s %s: %s", request.method, url, fault)
                 pace.back_off(started, overloaded=False) if fault.is_transient else pace.succeeded(started)
+                self.on_reply(url, fault.is_transient)
                 raise
+            self.on_reply(url, is_passing_fault(status, headers))
             log.info("%s %s: HTTP %d in %.0f ms", request.method, url, status, 1000 * (monotonic() - started))
             order.set_new_cookie |= self._take_cookies(url, headers)
             reply = self.without_secrets(Reply(status, headers, body))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from scrapy import Request
+from scrapy.http import Response
 from scrapy.settings import Settings, default_settings
 from scrapy.utils.misc import load_object
 
@@ -40,6 +41,10 @@ _AS_WE_DO = {
     "TELNETCONSOLE_ENABLED": False,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
 }
+_DEFAULTS: dict[str, Any] = {
+    "HTTPCACHE_IGNORE_HTTP_CODES": [304, 401, 403, 408, 429, *range(500, 600)],
+    "METAREFRESH_ENABLED": False,  # it would drop a thread that reloads itself
+}
 _STOCK = "scrapy.downloadermiddlewares."
 # Scrapy's middleware for cookies would download the public suffix list, past the gate.
 _NEVER = ("robotstxt.RobotsTxtMiddleware", "cookies.CookiesMiddleware")
@@ -56,13 +61,15 @@ class _LoopGuard:
         if passes > _MOST_PASSES:
             raise Barred(State.FAILED, f"a middleware has replaced its request {_MOST_PASSES} times over")
 
+    def process_response(self, request: Request, response: Response) -> Response:
+        request.meta.pop("crawl_and_count_passes", None)  # a spider may pass its `meta` on
+        return response
+
 
 def settings_for(theirs: Mapping[str, Any], is_for_a_spider: bool) -> Settings:
     for name, value in theirs.items():
         _check(name, value, is_for_a_spider)
-    settings = Settings(
-        {"HTTPCACHE_IGNORE_HTTP_CODES": [304, 401, 403, 408, 429, *range(500, 600)], **theirs}, "spider"
-    )
+    settings = Settings(_DEFAULTS | dict(theirs), "spider")
     stock = {"httpcache.HttpCacheMiddleware": 900} if theirs else {}
     stock |= _OF_A_SPIDER if is_for_a_spider else {}
     ours: dict[str, Any] = {
@@ -84,6 +91,8 @@ def settings_for(theirs: Mapping[str, Any], is_for_a_spider: bool) -> Settings:
 def _check(name: str, value: Any, is_for_a_spider: bool) -> None:
     if name in ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "EXTENSIONS", "ITEM_PIPELINES"):
         _check_components(name, value, is_for_a_spider)
+    if is_for_a_spider and name == "HTTPCACHE_ENABLED" and value:
+        raise UsageError(f"{name} cannot be honoured for a spider: a cached login gives no session. Leave it out.")
     if _HONOURED.fullmatch(name) or (is_for_a_spider and _HONOURED_FOR_A_SPIDER.fullmatch(name)):
         return
     advice = next((text for start, text in _IN_ITS_PLACE.items() if re.match(start, name)), None)

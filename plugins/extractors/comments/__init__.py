@@ -20,14 +20,18 @@ from .platforms import read_opener, read_templates, templates_for
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
+from .template import GENERAL
 
 
 def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | Surprise]:
     if isinstance(page, Batch):
         return [*comments_in(page)]
     profile = Profile(**options)
-    given, page = page, within_nesting_limit(page)
-    found, notes = _read(page, profile)
+    given, (found, share) = page, read_templates(page, templates_for(profile), profile)
+    # Past the parser's limit an element loses what it holds, so there some item would have no author.
+    if share < 1 and (page := within_nesting_limit(page)) is not given:
+        found, share = read_templates(page, templates_for(profile), profile)
+    found, notes = _with_other_ways(page, profile, found, is_sure=share > 0)
     given.comment_parts = {part: each.comment for each in found for part in each.parts}
     if profile.skip_second_views and is_second_view(page) and page.url not in profile.only_copies:
         # Where the posts have their ids, they are known for copies anyway.
@@ -71,21 +75,21 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
     return learnt
 
 
-def _read(page: Page, profile: Profile) -> tuple[list[Found], list[Note]]:
-    found, is_sure = read_templates(page, templates_for(profile), profile)
+def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: bool) -> tuple[list[Found], list[Note]]:
     notes: list[Note] = []
     if not found and profile.divided and (twin := with_parts(page, ", ".join(profile.divided))):
-        found, is_sure = read_templates(twin, profile.templates, profile)
+        found, share = read_templates(twin, profile.templates, profile)
+        is_sure = share > 0
     if not found and profile.mail and (found := read_mail(page)):
         return found, []
-    if profile.general and not is_sure:
+    if profile.general and not is_sure and (found or not (profile.usual and profile.usual.covers(page))):
         from .general import detect_comments  # compiles many patterns, and many sites need none of them
 
         detected, notes = detect_comments(page, profile)
         found = found if len(found) >= len(detected) else detected
     if profile.platforms and (opener := read_opener(page, profile)):
         found = _with_opener(opener, found)
-    return [each for each in found if not is_pingback(each)], notes
+    return [each for each in found if each.comment.rule != GENERAL or not is_pingback(each)], notes
 
 
 def _with_opener(opener: Found, found: list[Found]) -> list[Found]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from crawl_and_count import Comment
+from crawl_and_count import Comment, Page
 from crawl_and_count.extraction import Batch
 
 from .own_words import words_in
@@ -19,7 +19,6 @@ def comments_in(batch: Batch) -> list[Comment]:
 
 
 def _own_words(markup: str) -> str:
-    import turbohtml
-
-    body = turbohtml.parse(markup, positions=False).find("body")
-    return "" if body is None else words_in(body)
+    page = Page("", markup.encode(), "utf-8")
+    body = page.dom.find("body")
+    return "" if body is None else words_in(body, page)

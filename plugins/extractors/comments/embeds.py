@@ -22,11 +22,12 @@ _SERVICES = {
     "Ghost": "script[data-ghost-comments], #ghost-comments-root",
     "Viafoura": "vf-conversations",
 }
+_ANY_SERVICE = ", ".join(_SERVICES.values())
 _INLINE_LOADERS = {"Disqus": b".disqus.com/embed.js", "Giscus": b"giscus.app/client.js"}
 
 
 def embedded_service(page: Page) -> str | None:
-    if element := page.dom.select_one(", ".join(_SERVICES.values())):
+    for element in page.select(_ANY_SERVICE)[:1]:
         return next(name for name, selector in _SERVICES.items() if element.matches(selector))
     return next((name for name, loader in _INLINE_LOADERS.items() if loader in page.body), None)
 

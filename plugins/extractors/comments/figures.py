@@ -31,6 +31,7 @@ _FIGURE = re.compile(
 _WITH_OPENER = re.compile(any_word("posts"))
 _NONE = re.compile(any_word("no"))
 _MORE = re.compile(any_word("more"))
+_CUT = re.compile(r"\[(?:\.\.\.|…|&#8230;|&hellip;)\]".encode())
 _LONGEST_TEXT = 300
 _PINGS = ".pingback, .trackback, .pings > li, .pinglist > li, .trackbacklist > li, #trackbacks li, .comment.deleted"
 
@@ -75,8 +76,8 @@ def _figure_in(text: str) -> tuple[int, bool] | None:
 
 def stated_by(selector: str, page: Page, found: Sequence[Found]) -> list[Stated]:
     """What stands in a comment counts its replies, or its author's posts."""
-    parts = {part for each in found for part in each.parts}
-    outside = [each for each in page.dom.select(selector) if parts.isdisjoint((each, *each.ancestors))]
+    parts = {part for each in found for part in each.parts} if (stating := page.select(selector)) else set()
+    outside = [each for each in stating if parts.isdisjoint((each, *each.ancestors))]
     return [stated for each in outside if (stated := read_figure(each, page, not found))]
 
 
@@ -87,8 +88,8 @@ def own_figure(stated: list[Stated]) -> Stated | None:
 
 def pings_on(page: Page) -> int:
     """Pingbacks and deleted comments, which a figure may include."""
-    cuts = sum(page.body.count(cut.encode()) for cut in ("[...]", "[…]", "[&#8230;]", "[&hellip;]"))
-    return max(len(page.dom.select(_PINGS)), cuts // 2)
+    cuts = len(_CUT.findall(page.body))
+    return max(len(page.select(_PINGS)), cuts // 2)
 
 
 def figures_on(page: Page, selectors: list[str], found: Sequence[Found], service: str | None) -> Iterator[Figure]:

@@ -12,13 +12,12 @@ from msgspec import Struct
 
 from crawl_and_count import Comment, Page
 
-from .template import GENERAL
-
 if TYPE_CHECKING:
     from turbohtml import Element, Node
 
 _CUT = ("[...]", "[…]")
 _PREFIX = string.ascii_letters + "-_"
+_PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
 _YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
 
 
@@ -85,13 +84,11 @@ def site_id(written_id: str, number: str) -> str:
 def link_to(page: Page, anchor: str | None) -> str:
     if not anchor:
         return page.url
-    return (
-        f"{page.url}#{anchor if anchor.isascii() and anchor.replace('-', '').isalnum() else quote(anchor, safe=':/')}"
-    )
+    return f"{page.url}#{anchor if _PLAIN_ANCHOR(anchor) else quote(anchor, safe=':/')}"
 
 
 def is_pingback(found: Found) -> bool:
     """Where no markup marks one, its byline does, or its text, which is an excerpt that is cut at both ends."""
     author, text = found.comment.author, found.comment.text
     is_excerpt = text.startswith(_CUT) and text.endswith(_CUT)
-    return found.comment.rule == GENERAL and (is_excerpt or author.startswith(("Pingback", "Trackback")))
+    return is_excerpt or author.startswith(("Pingback", "Trackback"))

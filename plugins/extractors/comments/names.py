@@ -48,7 +48,7 @@ def name_in(element: Element) -> str:
     return text.strip() if element.matches(_NAME_ALONE) and not _SPEAKS.search(text) else name
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def bare_name(text: str) -> str:
     text = " ".join(text.split())
     name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:_LONGEST_BYLINE])))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import cache
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Failure, Page
@@ -11,12 +12,11 @@ from crawl_and_count import Failure, Page
 from .found import elements
 
 if TYPE_CHECKING:
-    from turbohtml import Element
+    from turbohtml import Element, XPath
 
 _LIMIT = 512  # of the parser, and of browsers. Deeper elements lose what they hold
 _WORD = re.compile(r"[A-Za-z_-]+")
 _STRIPES = re.compile("(?:odd|even|alt)")
-_AT_THE_LIMIT = "/*" * _LIMIT
 
 
 def within_nesting_limit(page: Page) -> Page:
@@ -35,8 +35,15 @@ def within_nesting_limit(page: Page) -> Page:
     return page
 
 
+@cache
+def _at_the_limit() -> XPath:
+    from turbohtml import XPath
+
+    return XPath("/*" * _LIMIT)
+
+
 def _too_deep(page: Page) -> list[Element]:
-    found = page.dom.xpath(_AT_THE_LIMIT)
+    found = _at_the_limit()(page.dom)
     return list(elements(node for node in found if not isinstance(node, str))) if isinstance(found, list) else []
 
 

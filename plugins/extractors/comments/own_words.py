@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Sequence
 from copy import copy
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, cast
+
+from crawl_and_count import Page
 
 from .names import VERBS
 
 if TYPE_CHECKING:
-    from turbohtml import Element, Node
+    from turbohtml import Element, Node, XPath
 
 QUOTATIONS = (
     "blockquote, aside.quote, .quote, .quoteheader, .quotefooter, .quotetitle, .quotecontent, .quote-msg, .quotebox, "
@@ -28,7 +31,6 @@ _NOT_OWN = (
     " [data-role=quoteSelection], .lightbox-wrapper .meta, aside.onebox, .ipsEdited, "
     "div.reply:has(> a:only-child):not(:has(p))"
 )
-_MAY_NOT_BE_OWN = f"[class], [data-role], blockquote, woltlab-quote, {_CONTROLS}"  # quicker to look for
 # Where no element holds the words alone, these stand around them.
 _AROUND = (
     "header, footer, form, time, .says, .avatar, .comment-author, .comment_author, .comment-meta, .commentmetadata, "
@@ -42,25 +44,27 @@ _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-
 _MORE_THAN_PARAGRAPHS = (
     "blockquote, pre, ul, ol, dl, table, h1, h2, h3, h4, h5, h6, form, p[class], p > :is([class], cite, time, script)"
 )
+_QUOTE_OR_REPLIES = "blockquote, :is(ol, ul).children"
 _SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n")
 _MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
+_HAS_GAPS = re.compile(r"\n(?:\n\n|(?<= \n))").search
+_MAY_BE_SIGNED = re.compile(r"\n(?:_____|Last edited by)").search
 _GAPS = re.compile(r"[ \t]*\n(?:[ \t]*\n)+")
 
 
-def words_in(body: Element) -> str:
+def words_in(body: Element, page: Page) -> str:
     """For an element that holds the words, and no byline."""
-    if body.tag == "blockquote" or body.select_one(_MAY_NOT_BE_OWN):
-        body = copy(body).remove(_NOT_OWN)
+    if body.tag == "blockquote" or body.select_one(page.shortened(_NOT_OWN)):
+        body = copy(body).remove(page.shortened(_NOT_OWN))
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
-    return (
-        _SIGNATURE.sub("", text).rstrip()
-        if "\n_____" in (text := _tidy(body.to_text())) or "\nLast edited by" in text
-        else text
-    )
+    text = _tidy(body.to_text())
+    return _SIGNATURE.sub("", text).rstrip() if _MAY_BE_SIGNED(text) else text
 
 
-def words_among(parts: Sequence[Element], unwanted: Container[Node | None], replies: Container[Node], also: str) -> str:
+def words_among(
+    page: Page, parts: Sequence[Element], unwanted: Container[Node | None], replies: Container[Node], also: str
+) -> str:
     """For a whole comment. `unwanted` holds its byline, and `also` selects more of that."""
     texts = []
     for part in (part for part in parts if part not in unwanted):
@@ -68,7 +72,7 @@ def words_among(parts: Sequence[Element], unwanted: Container[Node | None], repl
         for original, copied in list(zip(part.iter_elements(), twin.iter_elements(), strict=True)):
             if original in unwanted or original in replies:
                 copied.extract()
-        twin.remove(f"{_AROUND}, {also}")
+        twin.remove(page.shortened(f"{_AROUND}, {also}"))
         # Some themes put every comment's words in a blockquote.
         if (
             (quote := twin.select_one("blockquote"))
@@ -76,8 +80,12 @@ def words_among(parts: Sequence[Element], unwanted: Container[Node | None], repl
             and not quote.select_one("cite")
         ):
             twin, quote.tag = quote, "div"
-        texts.append(twin.remove(_NOT_OWN).to_text())
-    return _without_scraps(_SIGNATURE.sub("", _tidy("\n\n".join(texts))))
+        texts.append(twin.remove(page.shortened(_NOT_OWN)).to_text())
+    return _without_scraps(_unsigned(_tidy("\n\n".join(texts))))
+
+
+def _unsigned(text: str) -> str:
+    return _SIGNATURE.sub("", text) if "\n" in text else text
 
 
 def _without_scraps(text: str) -> str:
@@ -88,11 +96,32 @@ def _without_scraps(text: str) -> str:
     return "\n".join(lines).strip()
 
 
-def plain_paragraphs(item: Element) -> str:
-    """A quick way to the words of a comment that has plain paragraphs alone. Empty for any other."""
-    if item.select_one(_MORE_THAN_PARAGRAPHS):
+def plain_paragraphs(item: Element, is_answered: bool) -> str:
+    """A quick way to the words of a comment with only paragraphs, quotations and replies. Empty for any other."""
+    paragraphs = item.select("p")
+    if others := item.select(_MORE_THAN_PARAGRAPHS):
+        foreign = {each for each in others if each.matches(_QUOTE_OR_REPLIES)}
+        inside = {inner for each in foreign for inner in each.iter_elements()}
+        if not all(each in inside or each in foreign for each in others):
+            return ""
+        is_answered &= all(each.tag == "blockquote" for each in foreign)
+        paragraphs = [each for each in paragraphs if each not in inside]
+    if is_answered:  # by replies that are in no list
         return ""
-    return _tidy("\n\n".join([paragraph.to_text() for paragraph in item.iter_elements("p")]))
+    texts = [paragraph.to_text() for paragraph in paragraphs]
+    return _tidy(texts[0] if len(texts) == 1 else "\n\n".join(texts))
+
+
+def with_loose_text(page: Page) -> set[Node]:
+    """Give the elements in which words stand beside paragraphs, as after a block that was typed within one."""
+    return set(cast("list[Node]", _loose_text()(page.dom)))
+
+
+@cache
+def _loose_text() -> XPath:
+    from turbohtml import XPath
+
+    return XPath("//p/parent::*[text()[normalize-space()]]")
 
 
 def without_quoted_mail(text: str) -> str:
@@ -107,6 +136,6 @@ def lines_of(texts: Iterable[str]) -> str:
 def _tidy(text: str) -> str:
     if not text.isascii():
         text = text.replace("\xa0", " ").replace("\ufeff", "")
-    if "\n\n\n" in text or " \n" in text:
+    if _HAS_GAPS(text):
         text = _GAPS.sub("\n\n", text).replace(" \n", "\n")
     return text.strip()

@@ -49,17 +49,19 @@ def link_replies(page: Page, found: list[Found]) -> None:
     """Give each comment its parent. All of them must have their ids."""
     owners: dict[Node, Found] = {part: each for each in found for part in each.parts}
     _link_nested(found, owners)
-    _link_indented(found)
-    by_number = {each.number: each for each in found if each.number}
-    for reference in _references(page):
+    if found[-1].depth is not None:
+        _link_indented(found)
+    references = list(_references(page))
+    by_number = {each.number: each for each in found if each.number} if references else {}
+    for reference in references:
         owner = next((owners[above] for above in reference.ancestors if above in owners), None)
         if owner and not owner.comment.parent and (parent := _named_by(reference, owner, found, by_number)):
             owner.comment.parent = parent if parent != owner.comment.id else ""
 
 
 def _references(page: Page) -> Iterator[Element]:
-    for element in page.dom.select(_MAYBE_REFERENCES):
-        if element.matches(_REFERENCES):
+    for element in page.select(_MAYBE_REFERENCES):
+        if element.matches(page.shortened(_REFERENCES)):
             yield element
         elif element.matches(_REPLY_NOTICES) and (link := element.select_one("a[href]")):
             yield link
@@ -148,7 +150,7 @@ def opens_thread(page: Page, first: Found) -> bool:
     """Whether the first post on a forum's page is the first of its thread."""
     if is_later_page(page.url) or is_later_page(page.canonical_url or ""):
         return False
-    title, current = page.dom.select_one("title"), page.dom.select_one(_CURRENT_PAGE)
+    title, current = page.dom.select_one("title"), next(iter(page.select(_CURRENT_PAGE)), None)
     if (title and _LATER_TITLE.search(title.text)) or (current and re.fullmatch(r"\s*(?!1\b)\d+\s*", current.text)):
         return False
     texts = [text for part in first.parts for text in islice(part.stripped_strings, 60)]

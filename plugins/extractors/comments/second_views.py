@@ -16,16 +16,18 @@ def is_second_view(page: Page) -> bool:
         return False
     if _MAY_BE_A_NAME.search(page.url):  # an article can be called "amp"
         return bool(page.canonical_url) or page.is_amp
-    return page.is_print_view or page.dom.select_one(_MARKUP) is not None or is_search_result(page)
+    return page.is_print_view or page.dom.select_one(page.shortened(_MARKUP)) is not None or is_search_result(page)
 
 
 def is_search_result(page: Page) -> bool:
-    return page.dom.select_one("div.search.post") is not None
+    return bool(page.select("div.search.post"))
 
 
 def only_copies(urls: Sequence[str]) -> set[str] | None:
     """Give the second views whose thread is not stored, or None where URLs do not tell which thread a view is of."""
     originals = {url: original_of(url) for url in urls}
+    if not any(originals.values()):
+        return None
     stored = {_thread_of(url) for url, original in originals.items() if original is None}
     views = {url: _thread_of(original) in stored for url, original in originals.items() if original}
     return {url for url, is_copy in views.items() if not is_copy} if any(views.values()) else None

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page
 from crawl_and_count.extraction import ExtractorFailure, Guard
-from crawl_and_count.web import Paragraph, any_word, digest, paragraphs, tells_time
+from crawl_and_count.web import Paragraph, any_word, digest, furniture_of, paragraphs, tells_time
 
 if TYPE_CHECKING:
     from turbohtml import Node
@@ -24,6 +24,8 @@ _NEVER_WRITTEN = (
     ":is(nav, aside, #sidebar, .sidebar, .widget):not(body, :has(main, article, h1)), .more-link, "
     ":is(.pagetitle, .page-title, .archive-title):is(.archive *, .tag *, .category *, .pagetitle)"
 )
+_ROWS = "tr, li, form, fieldset"
+_BLOCKS = "div, nav, aside, header, footer, section, ul, ol, table"
 _INTERFACE = re.compile(rf"(?:\W*(?:\d+|{any_word('buttons', 'comments', 'posts', 'no', 'navigation')})(?!\w))*\W*")
 _SAYS_WHEN = re.compile(rf"\b{any_word('posted', 'other_date', 'by', 'says', 'ago', 'before')}\b|\d:\d\d")
 _NUMBERS = re.compile(r"\d+")
@@ -45,31 +47,36 @@ def is_label(text: str) -> bool:
 @lru_cache(maxsize=1)
 def outside_comments(page: Page) -> list[Paragraph]:
     comments: Iterable[Comment] = page.comments
-    if page.dom.select_one(_FORUM_SOFTWARE):  # all else is the software's, even its help and its terms
+    if page.select(_FORUM_SOFTWARE):  # all else is the software's, even its help and its terms
         return [Paragraph(page.title)] if any(comment.opens for comment in comments) else []
-    found = paragraphs(page, [*page.comment_parts, *page.dom.select(_NEVER_WRITTEN)])
+    furniture = furniture_of(page)
+    # Within a row it tells of a listing. Elsewhere it need not be read at all.
+    menus = (each for each in furniture if each.matches(_BLOCKS) and not each.closest(_ROWS))
+    found = paragraphs(page, [*page.comment_parts, *page.select(_NEVER_WRITTEN), *menus], furniture)
     if comments and not any(part.closest("html") == page.dom.root for part in page.comment_parts):
         # The finder has not said where they are.
         said, authors = "".join(squeezed(each.text) for each in comments), {each.author for each in comments}
         found = [each for each in found if each.text not in authors and not (each.text and squeezed(each.text) in said)]
     rows = defaultdict["Node | None", list[Paragraph]](list)
     for each in found:
-        rows[each.element and each.element.closest("tr, li, form, fieldset")].append(each)
+        rows[each.element and each.element.closest(_ROWS)].append(each)
     listed = {id(each) for row, held in rows.items() if row is not None and _is_listing(row, held) for each in held}
     return [each for each in found if id(each) not in listed and not _is_interface(each.text)]
 
 
 def _is_listing(row: Node, held: list[Paragraph]) -> bool:
     """Whether it is a form, a table's head, or a topic with its figures."""
-    if any(len(each.text) > 2 * _SHORT_LINE for each in held):
+    if max([len(each.text) for each in held]) > 2 * _SHORT_LINE:
         return False
     if row.matches("form, fieldset, :has(> th):not(:has(> td))"):
         return True
-    has_figures = any(_is_interface(each.text) or tells_time(each.text) for each in held)
-    return has_figures and any(each.links for each in held) and not row.closest(".entry-content, .post-content")
+    if not any(each.links for each in held) or row.closest(".entry-content, .post-content"):
+        return False
+    shortest_first = sorted((each.text for each in held), key=len)  # a count is the quickest to know
+    return any(_is_interface(text) or tells_time(text) for text in shortest_first)
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=20_000)
 def _is_interface(text: str) -> bool:
     if len(text) > _SHORT_LINE:
         return text.endswith(("[…]", "[...]"))  # an excerpt of what another page has whole

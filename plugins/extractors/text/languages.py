@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Note, Page
@@ -40,6 +41,15 @@ def _stop_words() -> dict[str, frozenset[str]]:
 
 
 @cache
+def _languages_by_word() -> dict[str, list[str]]:
+    owners: dict[str, list[str]] = {}
+    for language, words in _stop_words().items():
+        for word in words:
+            owners.setdefault(word, []).append(language)
+    return owners
+
+
+@cache
 def all_stop_words(languages: tuple[str, ...], more: frozenset[str]) -> frozenset[str]:
     """Those of the scripts without spaces are words of no other language, so they always apply."""
     lists = (_stop_words().get(language, ()) for language in (*languages, "zh", "ja", "th"))
@@ -50,10 +60,11 @@ def languages_of(declared: str, texts: Iterable[str], usual: Sequence[str] = ())
     """Many themes declare English whatever the blog is written in, so the text has a vote too."""
     if declared not in ("en", "und"):
         return (declared,)
-    vocabulary = {word for text in texts for word in text[:2000].split()}
-    votes = {
-        language: len(_stop_words().get(language, frozenset()) & vocabulary) for language in (*usual, *_stop_words())
-    }
+    owners = _languages_by_word()
+    vocabulary = owners.keys() & chain.from_iterable(text[:2000].split() for text in texts)
+    votes = dict.fromkeys((*usual, *_stop_words()), 0) | Counter(
+        chain.from_iterable(map(owners.__getitem__, vocabulary))
+    )
     likeliest = max(votes, key=lambda language: votes[language] + (language in usual))
     is_clear = votes[likeliest] > 2 * votes.get(declared, 0) and (votes[likeliest] > 1 or not usual)
     return (declared, likeliest) if is_clear else (declared, *usual[:1]) if declared == "und" else (declared,)

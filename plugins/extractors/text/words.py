@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from crawl_and_count import Comment, Note, Page, Passage
-from crawl_and_count.web import paragraphs
+from crawl_and_count.web import digest, paragraphs
 
 from .article import identified, mark_of, marks_on_many
 from .languages import NO_ICU, all_stop_words, languages_of, pattern, usual_languages, with_spaces
@@ -22,6 +24,8 @@ _WORD = rf"{_LETTER}+(?:['._-](?<!\.(?<!\d\.)){_LETTER}+)*"
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:['_-]|(?<=\d)\.)[a-z0-9]+)*")  # the same, and quicker
 _ADDRESS = r"\b(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+"
 _PHRASE_END = re.compile(r"[.!?;:…,]+(?:\s|$)|\n\n|[|—()\[\]{}<>=*/“”\"。、，！？]")
+_REMEMBERED_TOKENS = 150_000
+_LONGEST_PASSAGE = 100_000
 _FIRST_UNSPACED = "\u0e00"
 
 
@@ -34,16 +38,36 @@ def survey_languages(pages: Sequence[Page], urls: Sequence[str], **given: Any) -
     return {"languages": usual_languages(pages), **given}
 
 
+def _has_address(text: str) -> bool:
+    return "@" in text or "://" in text or "www." in text
+
+
 def _prepared(passages: list[Passage], spaced: bool) -> list[Passage | Note]:
     """Put each in lower case, without addresses, and if `spaced` with spaces between its words."""
     lacks_icu = False
     for passage in passages:
         text = passage.text.replace("İ", "i").lower().replace("’", "'")
-        if "@" in text or "://" in text or "www." in text:
-            text = pattern(_ADDRESS).sub(" | ", text)
+        if _has_address(text):
+            text = "\n".join(
+                [pattern(_ADDRESS).sub(" | ", line) if _has_address(line) else line for line in text.split("\n")]
+            )
         passage.text, is_cut = with_spaces(text) if spaced else (text, False)
         lacks_icu |= is_cut
     return [*[NO_ICU] * lacks_icu, *passages]
+
+
+def _pieces(passage: Passage) -> Iterator[Passage]:
+    """Cut a very long one, where a phrase ends if one does, so that its keys are never all in memory."""
+    text, start = passage.text, 0
+    while len(text) - start > _LONGEST_PASSAGE:
+        limit = start + _LONGEST_PASSAGE
+        cuts = (text.rfind(mark, limit - _LONGEST_PASSAGE // 2, limit) + 1 for mark in (". ", "。", "\n", " "))
+        end = next(filter(None, cuts), limit)
+        yield replace(
+            passage, text=text[start:end], identity=f"{start} {passage.identity[:200]} {digest(text[start:end])}"
+        )
+        start = end
+    yield replace(passage, text=text[start:]) if start else passage
 
 
 def page_passages(
@@ -55,6 +79,7 @@ def page_passages(
         for each in page.comments
         if each.text
     ]
+    passages = [piece for passage in passages for piece in _pieces(passage)]
     found = _prepared(passages, spaced=unit == "words")
     likely = languages_of(page.language, (passage.text for passage in passages), languages)
     for passage in passages:
@@ -88,10 +113,43 @@ def _is_telling(word: str) -> bool:
     )
 
 
+class _Tokens(dict[str, tuple[str, ...]]):
+    """What each run of characters between spaces is made of. A site has few, and repeats them."""
+
+    def __init__(self, read: Callable[[str], Iterable[str]]) -> None:
+        self._read = read
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if len(self) > _REMEMBERED_TOKENS:
+            self.clear()
+        words = self[token] = tuple(self._read(token))
+        return words
+
+    def of(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self.__getitem__, text.split())))
+
+
+@lru_cache(maxsize=4)
+def _telling_words(unwanted: frozenset[str]) -> _Tokens:
+    return _Tokens(lambda token: (word for word in _words_in(token) if word not in unwanted and _is_telling(word)))
+
+
+@lru_cache(maxsize=4)
+def _words_and_breaks(unwanted: frozenset[str] | None) -> _Tokens:
+    """An empty word stands for the end of a phrase, and for each word that is unwanted or tells nothing."""
+
+    def read(token: str) -> Iterator[str]:
+        for place, run in enumerate(_PHRASE_END.split(token)):
+            yield from [""] * bool(place)
+            for word in _words_in(run):
+                yield word if unwanted is None or (word not in unwanted and _is_telling(word)) else ""
+
+    return _Tokens(read)
+
+
 def split_words(passage: Passage, *, stop_words: frozenset[str] = frozenset()) -> list[str]:
     """`stop_words` are left out as well as those of the passage's language."""
-    unwanted = all_stop_words(passage.languages, stop_words)
-    return [word for word in _words_in(passage.text) if word not in unwanted and _is_telling(word)]
+    return _telling_words(all_stop_words(passage.languages, stop_words)).of(passage.text)
 
 
 def split_ngrams(
@@ -101,18 +159,18 @@ def split_ngrams(
     unit: Unit = "words",
     stop_words: frozenset[str] = frozenset(),
     keep_stop_words: bool = False,
-) -> Iterator[str]:
+) -> Iterable[str]:
     """Give runs of words that start and end with a telling one, or runs of characters within a word."""
     if unit == "characters":
         runs = map(pattern(r"\X").findall, pattern(r"[\p{L}\p{M}]+").findall(passage.text))
         return chain.from_iterable(map("".join, _windows(run, n)) for run in runs)
-    grams = chain.from_iterable(_windows(_words_in(run), n) for run in _PHRASE_END.split(passage.text))
-    if not keep_stop_words:
-        unwanted = all_stop_words(passage.languages, stop_words)
-        telling = {word for word in set(_words_in(passage.text)) - unwanted if _is_telling(word)}
-        grams = chain(gram for gram in grams if gram[0] in telling and gram[-1] in telling)
-    return map(" ".join, grams)
+    text = passage.text.replace("\n\n", " | ")
+    ends = _words_and_breaks(None if keep_stop_words else all_stop_words(passage.languages, stop_words)).of(text)
+    if n <= 2:
+        return map(" ".join, filter(all, _windows(ends, n)))
+    grams = zip(_windows(_words_and_breaks(None).of(text), n), ends, ends[n - 1 :], strict=False)
+    return [" ".join(gram) for gram, first, last in grams if first and last and all(gram)]
 
 
 def _windows(run: list[str], n: int) -> Iterator[tuple[str, ...]]:
-    return zip(*(run[start:] for start in range(n)), strict=False)
+    return zip(*[run[start:] for start in range(n)], strict=False)

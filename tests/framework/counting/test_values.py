@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -41,6 +42,8 @@ def shelf(*prices):
         "3 kg": "3",
         "Price - 7": "7",
         "sold out": None,
+        "-R$ 5,00": "-5",
+        "-kr 5": "-5",
     }.items(),
 )
 def test_numbers_are_read_as_people_write_them(text, number):
@@ -48,10 +51,27 @@ def test_numbers_are_read_as_people_write_them(text, number):
 
 
 @pytest.mark.parametrize(
-    "text", ["1,299", "1.299", "10-20", "12k", "2 million", "1.2.3", "1,29.0", "1/2", "4½", "$5 $4"]
+    "text",
+    [
+        "1,299",
+        "1.299",
+        "10-20",
+        "12k",
+        "2 million",
+        "1.2.3",
+        "1,29.0",
+        "1/2",
+        "4½",
+        "$5 $4",
+        "1.2 M",
+        "1,5 Milliarden",
+        "3만",
+        "(12.50)",
+        "12.50-",
+    ],
 )
 def test_what_is_ambiguous_is_refused(text):
-    with pytest.raises(ValueError, match=repr(text).replace("$", r"\$")):
+    with pytest.raises(ValueError, match=re.escape(text)):
         read_number(text)
 
 
@@ -89,6 +109,7 @@ def test_an_ambiguous_value_makes_the_result_partial_until_the_decimal_sign_is_g
     assert "'1,299' can be read in two ways" in said
     cli.count_files(cli.write("shop.toml", SHOP + 'decimal = "."'), {})
     assert cli.rows("prices")[0]["sum"] == 1300
+    assert "'$12|99' is not one" in cli.count_files("shop.toml", {"b.html": shelf("$12<sup>99</sup>")}, code=3)
 
 
 def test_a_rule_reaches_the_item_that_encloses_its_own(cli):

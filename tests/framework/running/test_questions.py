@@ -144,3 +144,22 @@ def test_pseudonyms_hide_aliases_joined_names_and_people_who_are_gone(cli, site)
         cli.crawl("blog.toml", "--extract", "comment-words")
     cli("compare", cli.out, cli.out, "--out", "both", "--pseudonyms", "--extract", "comment-words")
     assert (cli.folder / "both/report/shared-names.csv").read_text().splitlines()[1:] == ['"bread",1,1']
+
+
+def test_a_count_that_is_only_narrowed_anew_reads_no_page_and_gives_the_same(cli):
+    extract = ("--extract", "threads,comment-words", "--out", cli.out)
+    cli("demo", *extract)
+
+    def counted():
+        return [
+            *map(cli.rows, ("comment-authors", "threads", "comment-words")),
+            cli.summary()["extractors"],
+            cli.records(),
+        ]
+
+    year = min(each["time"][:4] for each in cli.records() if "time" in each)
+    said = cli("count", "demo", *extract, "--until", year, "--verbose")
+    assert "Only the narrowing has changed" in said
+    quick = counted()
+    assert "Only the narrowing" not in cli("count", "demo", *extract, "--until", year, "--verbose")
+    assert counted() == quick

@@ -64,7 +64,7 @@ def test_a_capture_in_the_history_has_its_url_and_charset_beside_it(tmp_path):
 def location(request, tmp_path, monkeypatch):
     if request.param == "disk":
         return tmp_path / "store"
-    monkeypatch.setenv("AWS_ENDPOINT_URL", request.getfixturevalue("moto"))
+    monkeypatch.setenv("AWS_ENDPOINT_URL", request.getfixturevalue("s3_server"))
     return request.getfixturevalue("bucket").url
 
 

@@ -4,7 +4,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawl_and_count.streaming import aggregate, java, join_command, line_blocks, sorting
+from crawl_and_count.streaming import aggregate, aggregate_files, java, join_command, line_blocks, sorting
 from crawl_and_count.streaming.commands import split_command
 
 TEXT = st.text("ab\x01 é😀～", max_size=3)
@@ -41,12 +41,12 @@ def test_a_command_survives_hadoops_splitting(words):
     assert split_command(join_command(words)) == words
 
 
-def test_the_line_sorter_gives_the_same_order_when_it_spills(tmp_path, monkeypatch):
+def test_sorted_runs_give_the_same_order_when_they_spill(tmp_path, monkeypatch):
     monkeypatch.setattr(sorting, "_BYTES_IN_MEMORY", 500)
-    lines = [f"{number * 7919 % 101}é\0\t{number}".encode() for number in range(100)]
-    sorter = sorting.LineSorter(tmp_path)
+    lines = [f"{number * 7919 % 101}é\0\t{number}\n".encode() for number in range(100)]
+    sorter = sorting.SortedRuns(tmp_path / "runs")
     for line in lines:
-        sorter.add(line)
+        sorter.extend([line])
     assert list(sorter) == sorted(lines)
 
 
@@ -54,3 +54,16 @@ def test_aggregate_in_a_pipe(cli):
     assert cli("aggregate", stdin=b"UniqValueCount:b\tx\r\nLongValueSum:a\t2\nLongValueSum:a\t3") == "a\t5\nb\t1\n"
     assert cli("aggregate", "-D", "stream.num.map.output.key.fields=2", stdin=b"LongValueSum:a\tb\t2") == "a\tb\t2\n"
     assert "'Warning: x'" in cli("aggregate", stdin=b"Warning: x\n", code=1)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["StringValueMin:a", "StringValueMin:a,b", "StringValueMax:a"]), st.text("aé\uffee😀\t")
+        )
+    )
+)
+def test_the_quick_reducer_of_files_agrees_with_the_plain_one(tmp_path_factory, records):
+    folder, block = tmp_path_factory.mktemp("lines"), "".join(f"{key}\t{value}\n" for key, value in records).encode()
+    (folder / "mapped").write_bytes(block)
+    assert list(aggregate_files([folder / "mapped"], folder, 2**20)) == list(aggregate([block], folder))

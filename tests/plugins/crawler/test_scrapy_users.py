@@ -1,9 +1,12 @@
 import json
 import shutil
+import signal
+import time
 from urllib.parse import parse_qsl
 
 import pytest
 
+from support.command import wait_until
 from support.needs import ROOT
 from support.web import Answer, Handler, comment, page, redirect
 
@@ -188,3 +191,56 @@ def test_a_site_file_names_a_spider_in_one_line_and_limits_and_scope_hold(cli, s
     assert list(cli.reasons("dead").values()) == [[f"{site.url}lost"]]
     cli.write("sites/mine.py", spider + "\n  custom_settings = {'ROBOTSTXT_OBEY': False}")
     assert "ROBOTSTXT_OBEY" in cli.crawl("mine", code=2)
+
+
+def spider_of(cli, site, body):
+    cli.write("sites/mine.toml", f'seeds = "{site.url}"\nspider = "Mine"')
+    cli.write("sites/mine.py", f"import scrapy\nclass Mine(scrapy.Spider):\n{body}")
+    return "mine"
+
+
+FOLLOWS = "  def parse(self, r): yield from r.follow_all(css='a', meta=r.meta)"
+SPOILS = """
+  class Spoiler:
+    def process_response(self, request, response): return {}[1] if request.url.endswith("/1") else response
+  custom_settings = {"DOWNLOADER_MIDDLEWARES": {Spoiler: 500}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("  def parse(self, r): raise scrapy.exceptions.CloseSpider('banned')", "closed itself: banned"),
+        (SPOILS + FOLLOWS, "/1: the spider failed: KeyError"),
+        (FOLLOWS.replace("'a', meta=r.meta", "'i a'"), "/loop: a redirect leads back"),
+    ],
+)
+def test_what_a_spider_loses_makes_the_result_partial(cli, site, body, cause):
+    site.blog(3)
+    site.pages |= {"/": site.pages["/"] + "<i><a href=/loop>x</a></i>", "/loop": redirect("/loop")}
+    assert cause in cli.crawl(spider_of(cli, site, body), code=3)
+
+
+def test_an_older_spider_starts_as_it_says_keeps_to_its_domains_and_hides_a_password_in_a_url(cli, site, make_site):
+    other = make_site(host="127.0.0.2")
+    site.pages = {f"/{n}": page(f"Reader {n}", links=[f"/{n + 1}"]) for n in range(60)}
+    site.pages[f"/?password={TOKEN}"] = page(
+        "Ann", links=["/0", other.url], head="<meta http-equiv=refresh content=5;url=/>"
+    )
+    body = f"""
+  allowed_domains, custom_settings = ["127.0.0.1"], {{"USER_AGENT": "mine"}}
+  def start_requests(self): yield scrapy.Request("{site.url}?password={TOKEN}")
+{FOLLOWS}"""
+    cli.crawl(spider_of(cli, site, body), "--host", other.host)
+    assert (cli.total(), other.visits) == (61, [])
+    assert TOKEN.encode() not in cli.stored_bytes()
+
+
+def test_a_second_ctrl_c_ends_a_spider_that_waits(cli, site):
+    site.blog(1)
+    process = cli.start(
+        spider_of(cli, site, "  async def parse(self, r): await __import__('asyncio').sleep(600)"), "--out", cli.out
+    )
+    wait_until((cli.out / "manifest.jsonl").exists)
+    wait_until(lambda: process.send_signal(signal.SIGINT) or time.sleep(1) or process.poll() is not None)
+    cli.finish(process, code=130)

@@ -121,3 +121,11 @@ def test_a_drupal_blogs_article_is_none():
 )
 def test_the_title_is_the_discussions_own(html):
     assert comments(html + comment("Ann"))[0].title == "Rye"
+
+
+def test_words_that_a_stray_block_has_left_outside_any_paragraph_are_kept():
+    item = '<li class="comment" id="comment-{}"><div><cite class="fn">Ann</cite></div><p>One {}</p></li>'
+    html = (
+        item.format(1, "") + item.format(2, "<div>two</div> three") + item.format(3, "<blockquote>not</blockquote> two")
+    )
+    assert [each.text.split() for each in comments(html)] == [["One"], ["One", "two", "three"], ["One", "two"]]

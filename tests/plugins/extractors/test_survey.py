@@ -238,3 +238,10 @@ def test_striped_comments_that_are_left_open():
 def test_two_blogs_of_one_host_with_the_same_long_id_on_one_day():
     pages = [Page(f"http://a.test/{blog}/p", comment("Ann", 1200, sentence(blog)).encode()) for blog in ("rye", "oat")]
     assert total(*pages) == 2
+
+
+def test_a_rare_thread_without_class_names_is_found_on_a_large_site(cli):
+    pages = {f"{number}.html": comment("Ann", number) if number % 3 else "<p>Quiet, 2014" for number in range(1, 900)}
+    bare = "<div><h4>{name} - Mar {day}, 2011 1:15 pm</h4><p>{text}</p></div>"
+    cli.count_files("http://a.test/", pages | {"1000.html": thread(0, 7, bare)})
+    assert cli.total() == 600 + 7

@@ -1,3 +1,7 @@
+import random
+import resource
+from functools import partial
+
 import pytest
 
 from crawl_and_count import Site
@@ -157,3 +161,12 @@ def test_a_mention_is_of_the_whole_name():
 
 def test_a_trail_of_links_back_to_the_home_page_is_a_menu():
     assert count("link-texts", '<div><a href="/">Home</a> > All that we have written about rye</div>') == {}
+
+
+def test_the_phrases_of_a_huge_page_are_counted_in_a_gigabyte(cli):
+    pick = random.Random(1)
+    words = [f"w{pick.getrandbits(20):x}" for _ in range(1_000_000)]
+    cli("import", "https://a.test/", cli.write("a.html", f"<p>{' '.join(words)}"), "--out", cli.out)
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (2**30, 2**30))
+    cli("count", "https://a.test/", "--out", cli.out, "--extract", "ngrams", preexec_fn=cap)
+    assert len(words) - 100 < cli.summary()["extractors"][0]["total"] < len(words)

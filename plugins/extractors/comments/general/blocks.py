@@ -126,7 +126,7 @@ class Block:
             paragraphs = [
                 box for box in boxes if box.tag in _PARAGRAPHS and box.style.is_prose and not holds_byline(box)
             ]
-        return "\n\n".join(filter(None, (words_in(box.element) for box in paragraphs or [body])))
+        return "\n\n".join(filter(None, (words_in(box.element, self._outline.page) for box in paragraphs or [body])))
 
     def _is_introduced(self, place: int) -> bool:
         """Whether words such as "by" or "says" stand in the text, or beside it."""

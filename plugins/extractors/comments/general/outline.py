@@ -78,7 +78,7 @@ class Outline:
         self.texts: list[tuple[clues.Reading, Box]] = []
         self.boxes: list[Box] = []
         if body := page.dom.find("body"):
-            skipped = body.select(", ".join([NOT_TEXT, clues.QUOTES, clues.FURNITURE, clues.ARTICLES, *not_comments]))
+            skipped = page.select(", ".join([NOT_TEXT, clues.QUOTES, clues.FURNITURE, clues.ARTICLES, *not_comments]))
             self._read(body, set(skipped))
 
     def _read(self, body: Element, skipped: set[Node]) -> None:

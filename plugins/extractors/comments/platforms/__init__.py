@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -23,20 +23,27 @@ def platforms() -> dict[str, Template]:
     return {name: msgspec.convert({"name": name, **table}, Template) for name, table in tables.items()}
 
 
-def templates_for(profile: Profile) -> Iterator[Template]:
+@cache
+def _openers() -> list[Template]:
+    return [template for template in platforms().values() if template.opener]
+
+
+def templates_for(profile: Profile) -> list[Template]:
+    return [*profile.templates, *(_in_order(*profile.rules) if profile.platforms else ())]
+
+
+@lru_cache(maxsize=100)
+def _in_order(*first: str) -> list[Template]:
     """Those that the site is known to use come first, so that most of its pages need no other."""
-    yield from profile.templates
-    if profile.platforms:
-        known = platforms()
-        names = dict.fromkeys([*profile.rules, *known])
-        yield from (known[name] for name in names if name in known and not known[name].opener)
+    known = platforms()
+    return [known[name] for name in dict.fromkeys([*first, *known]) if name in known and not known[name].opener]
 
 
-def read_templates(page: Page, templates: Iterable[Template], profile: Profile) -> tuple[list[Found], bool]:
-    """The comments, and whether a template accounted for most of its items."""
+def read_templates(page: Page, templates: Iterable[Template], profile: Profile) -> tuple[list[Found], float]:
+    """Give the comments, and the share of their template's items that they are. Under two thirds, that is 0."""
     best: list[Found] = []
     for template in templates:
-        if not (matches := page.dom.select(template.item)):
+        if not (matches := page.select(template.item)):
             continue
         if profile.not_comments:
             unwanted = ", ".join(profile.not_comments)
@@ -45,15 +52,15 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
             found = read_items(page, template, items, profile.date_order)
             if len(found) * 3 >= len(items) * 2:
-                return found, True
+                return found, len(found) / len(items)
             best = max(best, found, key=len)
-    return best, False
+    return best, 0
 
 
 def read_opener(page: Page, profile: Profile) -> Found | None:
     """A forum's opening post, where that has the markup of an article."""
-    for template in platforms().values():
-        if template.opener and len(matches := page.dom.select(template.item)) == 1:
+    for template in _openers():
+        if template.opener and len(matches := page.select(template.item)) == 1:
             for found in read_items(page, template, find_items(matches, template), profile.date_order):
                 found.comment.opens, found.comment.rule = True, template.opener
                 return found

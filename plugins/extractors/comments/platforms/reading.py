@@ -14,7 +14,7 @@ from crawl_and_count.web import DateOrder, first_page_of, read_times, tells_time
 
 from ..found import Found, date_text, elements, is_site_wide, link_to, own_texts, site_id
 from ..names import name_in
-from ..own_words import plain_paragraphs, without_quoted_mail, words_among, words_in
+from ..own_words import plain_paragraphs, with_loose_text, without_quoted_mail, words_among, words_in
 from ..replies import opens_thread
 from ..template import Template
 from .items import Item, heading_of
@@ -36,7 +36,7 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
         if all(times := read(whens)):
             break
     thread, title, has_anchors = _thread(page, template), page.title, template.id_from in ("id", "name")
-    texts = _texts(parts, bylines, template)
+    texts = _texts(page, parts, bylines, template)
     found = [
         Found(
             Comment(
@@ -91,22 +91,29 @@ def _depth(item: Element, indent: str) -> int:
     return int(width) if width.isdecimal() else 0
 
 
-def _texts(parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template) -> Iterator[str]:
+def _texts(
+    page: Page, parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template
+) -> Iterator[str]:
     heads = {each[0] for each in parts}
-    has_bodies = template.text and any(_first_in(each, template.text) is not None for each in (*parts[:3], parts[-1]))
-    bodies = [_first_in(each, template.text) if template.text and has_bodies else None for each in parts]
-    is_shared, is_plain = len(set(bodies)) < len(bodies), None
+    body_here = page.shortened(template.text) if template.text else ""
+    has_bodies = body_here and any(_first_in(each, body_here) is not None for each in (*parts[:3], parts[-1]))
+    bodies = [_first_in(each, body_here) for each in parts] if has_bodies else [None] * len(parts)
+    answered = {above for holder in {head.parent for head in heads} if holder for above in (holder, *holder.ancestors)}
+    loose = with_loose_text(page) if template.paragraphs and not has_bodies else ()
+    untidy = {above for holder in loose for above in (holder, *holder.ancestors)}
+    is_shared, is_plain = bool(has_bodies) and len(set(bodies)) < len(bodies), None
     for own, byline, body in zip(parts, bylines, bodies, strict=True):
         # A theme may give a body's class to an element that holds the byline or the replies too.
         is_borrowed = body is None or (is_shared and not _is_own(body, own[0], heads))
         if body is not None and not is_borrowed and not _holds_more(body, byline, template):
-            yield words_in(body)
+            yield words_in(body, page)
             continue
-        plain = plain_paragraphs(own[0]) if template.paragraphs and is_plain is not False else ""
-        if plain and is_plain and own[0].select_one(own[0].tag + "[id]") not in heads:
+        may_be_plain = template.paragraphs and not has_bodies and is_plain is not False and own[0] not in untidy
+        plain = plain_paragraphs(own[0], own[0] in answered) if may_be_plain else ""
+        if plain and is_plain:
             yield plain
             continue
-        text = words_among(own, (byline, own[0] if template.siblings else None), heads, template.any_date)
+        text = words_among(page, own, (byline, own[0] if template.siblings else None), heads, template.any_date)
         is_plain = plain == text if plain and is_plain is None else is_plain  # one template printed them all
         yield text
 
@@ -128,10 +135,10 @@ def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[li
     """Each item's byline, and the name in it or an empty string."""
     # Judged on the whole page once, to spare every item the selectors that this theme does not use.
     while len(selectors) > 1 and ":scope" not in (best := selectors[0]):
-        if items[0].select_one(best) or page.dom.select_one(best):
+        if items[0].select_one(page.shortened(best)) or page.select(best):
             break
         selectors = selectors[1:]
-    best = selectors[0]
+    best = page.shortened(selectors[0])
     bylines = [item.select_one(best) for item in items]
     names = ["" if byline is None else name_in(byline) for byline in bylines]
     if not all(names) or len(set(bylines)) < len(bylines):
@@ -173,6 +180,8 @@ def _ways_to_date(
     # One template printed them all, so the rest are first read in the way that suits the first.
     if template.date and (first := _first_in(parts[0], template.any_date)) is not None:
         selector = next((each for each in template.date if _first_in(parts[0], each) == first), template.any_date)
+        if (inner := first.select_one("time[datetime]")) and date_text(inner) == date_text(first):
+            selector = "time[datetime]" if _first_in(parts[0], "time[datetime]") == inner else selector
         found = [when for each in parts if (when := _first_in(each, selector)) is not None]
         if len(set(found)) == len(parts):
             yield list(map(date_text, found))

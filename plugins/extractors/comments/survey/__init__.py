@@ -20,7 +20,7 @@ from ..profile import Profile
 from ..second_views import is_search_result, only_copies
 from ..template import check_selectors
 from .choosing import challenge_rules, learn, learn_divided, learn_mail
-from .sampled import Sampled, guarded, read_by, unread
+from .sampled import Sampled, guarded, read_by, unread, usual_look
 from .stated import figure_selectors
 from .titles import title_selector
 
@@ -38,7 +38,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     views = [each for each in everything if each.is_second_view and each.page.url not in orphans]
     sample = [each for each in everything if each not in views] or everything
     for each in sample:
-        each.found = read_by(each, list(templates_for(profile)), profile)
+        each.found = read_by(each, templates_for(profile), profile)
     if profile.general:
         challenge_rules(sample, profile)
         learn_mail(unread(sample), profile)
@@ -57,6 +57,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     profile.date_order = given.date_order or date_order(
         [each.when for each in found], sample[0].page.language if sample else ""
     )
+    profile.usual = given.usual or usual_look(sample, len(urls))
     if any(each.found and not each.is_second_view for each in sample):
         profile.skip_second_views, profile.only_copies = True, orphans
         if by_url is None and profile.general:
@@ -78,7 +79,7 @@ def keep_unmatched_views(views: list[Sampled], originals: list[Found], profile: 
     trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
     views = [each for each in views if not is_search_result(each.page)]
     for each in views:
-        each.found = read_by(each, list(templates_for(profile)), profile)
+        each.found = read_by(each, templates_for(profile), profile)
     learn(unread(views), trial)
     known = marks(originals)
     unmatched = [each for each in views if each.found and known.isdisjoint(marks(each.found))]

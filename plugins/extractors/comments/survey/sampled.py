@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import islice
+from statistics import median_high
 from typing import TYPE_CHECKING, TypeVar
 
 from crawl_and_count import Page
@@ -15,9 +16,9 @@ from crawl_and_count.extraction import ExtractorFailure, Guard
 from crawl_and_count.web import any_word
 
 from ..figures import NOUN, STATED_IN_MARKUP, Stated, own_figure, pings_on, read_figure, stated_by
-from ..found import Found, elements, own_texts
+from ..found import Found, elements
 from ..platforms import read_templates
-from ..profile import Profile
+from ..profile import Profile, Usual, dates_on, kinds_of_class
 from ..second_views import is_second_view
 from ..template import Template
 from .selectors import placed
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 _NUMBER = re.compile(rf"\d|^{any_word('one', 'no')}\s")
 _MOST_SELECTORS = 30
+_PAGES_FOR_A_HABIT = 10
+_PAGES_FOR_A_LOOK = 3
 
 T = TypeVar("T")
 
@@ -42,8 +45,10 @@ class Sampled:
         """By its selector, an example of each kind of element that seems to state a figure."""
         parts = {part for each in self.found for part in each.parts}
         holders = dict.fromkeys(self.page.dom.select(STATED_IN_MARKUP))
-        for element in self.page.dom.select("body :not(script, style, option, select)"):
-            if len(element) < 8 and any(map(_may_state_a_figure, own_texts(element))):
+        short = {text for text in self.page.dom.strings if len(text) < 1000}
+        texts = set(filter(_may_state_a_figure, short))
+        for element in _holding(self.page, texts) if texts else ():
+            if len(element) < 8 and element.matches("body :not(script, style, option, select)"):
                 holders[element] = None
         examples: dict[str, Element] = {}
         for holder in (each for each in holders if parts.isdisjoint((each, *each.ancestors))):
@@ -67,6 +72,14 @@ class Sampled:
     def agrees(self, selector: str, found: Sequence[Found]) -> bool:
         stated, opener = self.own_figures[selector].count, bool(found) and found[0].comment.opens
         return len(found) - opener <= stated <= len(found) or len(found) < stated <= len(found) + self.pings
+
+
+def _holding(page: Page, texts: set[str]) -> Iterator[Element]:
+    """Give the elements in which any of these texts stands."""
+    from turbohtml import Text
+
+    nodes = (node for node in page.dom.descendants if type(node) is Text and node.data in texts)
+    return elements(node.parent for node in nodes if node.parent is not None)
 
 
 @lru_cache(maxsize=20_000)
@@ -99,5 +112,17 @@ def guarded(function: Callable[[Page], T], page: Page) -> T | None:
 
 
 def read_by(sampled: Sampled, templates: list[Template], profile: Profile) -> list[Found]:
-    found, is_sure = guarded(lambda page: read_templates(page, templates, profile), sampled.page) or ([], False)
-    return found if is_sure else []
+    found, share = guarded(lambda page: read_templates(page, templates, profile), sampled.page) or ([], 0)
+    return found if share else []
+
+
+def usual_look(sample: list[Sampled], pages: int) -> Usual | None:
+    """Describe the pages of a large site, if templates have read all the comments of its sample."""
+    read, empty = [each for each in sample if each.found], unread(sample)
+    if pages <= len(sample) or len(read) < _PAGES_FOR_A_HABIT or any(each.found[-1].places for each in read):
+        return None
+    # On a rare page without a find, a lone post may have been missed.
+    seen = Counter(name for each in empty for name in kinds_of_class(each.page.classes))
+    classes = {name for name, times in seen.items() if times >= _PAGES_FOR_A_LOOK}
+    classes.update(*(kinds_of_class(each.page.classes) for each in read))
+    return Usual(frozenset(classes), median_high([dates_on(each.page) for each in empty] or [0]))

@@ -1,18 +1,19 @@
 """Runs numbered tasks in forked workers, which never outlive the run."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from crawl_and_count import Failure
-from crawl_and_count.storage import wait_for_orphaning
+from ..messages.errors import Failure
+from ..storage.processes import wait_for_orphaning
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 # It takes the numbers of the tasks that fall to it, and a function that sends the parent a message.
@@ -20,11 +21,12 @@ Work = Callable[[Iterator[int], Callable[[T], None]], None]
 
 
 def core_count() -> int:
+    """Give the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_tasks(task: Callable[[int], T], count: int) -> Iterator[T]:
-    """The tasks' results, as they finish."""
+    """Run the tasks with these numbers on every core, and give their results as they finish."""
 
     def work(numbers: Iterator[int], send: Callable[[T], None]) -> None:
         for number in numbers:
@@ -34,7 +36,10 @@ def run_tasks(task: Callable[[int], T], count: int) -> Iterator[T]:
 
 
 def run_workers(work: Work[T], count: int) -> Iterator[T]:
-    """What the workers send. Forking spares pickling a site's own functions."""
+    """Run `work` on every core, and give what it sends. Forking spares pickling a site's own functions."""
+    import multiprocessing
+    from multiprocessing.connection import wait
+
     sys.stdout.flush()
     gc.freeze()  # a collection would write to, and so copy, all the memory that the processes share
     fork = multiprocessing.get_context("fork")
@@ -83,7 +88,7 @@ def run_workers(work: Work[T], count: int) -> Iterator[T]:
             worker.join()
 
 
-def _work(work: Work[T], numbers: Iterator[int], results: Connection, parent: int) -> None:
+def _work(work: Work[T], numbers: Iterator[int], results: "Connection", parent: int) -> None:
     os.setsid()  # a group of its own, so that the scripts it starts end with it
     os.dup2(2, 1)  # what a plugin prints is no result
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
@@ -93,6 +98,8 @@ def _work(work: Work[T], numbers: Iterator[int], results: Connection, parent: in
         results.send(None)
     except (Failure, OSError) as error:
         results.send(error)
+    except MemoryError:
+        results.send(MemoryError())
 
 
 def _die_with(parent: int) -> None:

@@ -1,0 +1,68 @@
+"""Shortens a long CSS selector for one page. Each of its alternatives costs a test of every element."""
+
+import re
+from functools import lru_cache
+
+_NUMBER = re.compile(r"\d\d+")
+_CLASS = re.compile(r"\.([a-z_][\w-]*)(?![\w\\-])")
+_CLASS_PART = re.compile(r"\[class[*^$~]?=([a-z_-]+)(?: i)?\]")
+_BRACKETS = re.compile(r"""\\.|\[(?:[^\]'"]|'[^']*'|"[^"]*")*\]""")
+
+Classes = frozenset[str]
+Needs = tuple[frozenset[str], tuple[str, ...], tuple[tuple["Needs", ...], ...]]  # names, parts of names, and choices
+
+
+def classes_among(attributes: list[str]) -> Classes:
+    """Give the names in these class attributes, in lower case and without their long numbers."""
+    return _interned(frozenset(_NUMBER.sub("#", " ".join(set(attributes)).lower()).split()))
+
+
+@lru_cache(maxsize=2000)
+def _interned(classes: Classes) -> Classes:
+    """Most pages of a site have the same, which the next cache then knows at once."""
+    return classes
+
+
+@lru_cache(maxsize=20_000)
+def shortened(selector: str, classes: Classes) -> str:
+    """Give the alternatives that can match where there are only these classes. It is empty if none can."""
+    text = _joined(classes)
+    return ", ".join(alternative for alternative, needs in _alternatives(selector) if _is_met(needs, classes, text))
+
+
+@lru_cache(maxsize=1)
+def _joined(classes: Classes) -> str:
+    return " ".join(classes)
+
+
+def _is_met(needs: Needs, classes: Classes, text: str) -> bool:
+    names, parts, choices = needs
+    return (
+        names <= classes
+        and all(part in text for part in parts)
+        and all(any(_is_met(each, classes, text) for each in choice) for choice in choices)
+    )
+
+
+@lru_cache(maxsize=2000)
+def _alternatives(selector: str) -> list[tuple[str, Needs]]:
+    found = []
+    masked = _BRACKETS.sub(lambda attribute: "_" * len(attribute[0]), selector)
+    depth = start = opened = 0
+    outside, choices = "", list[tuple[Needs, ...]]()
+    for place, sign in enumerate(f"{masked},"):
+        if sign == "(" and (depth := depth + 1) == 1:
+            opened = place
+        elif sign == ")" and (depth := depth - 1) == 0:
+            if outside.endswith((":is", ":has")):
+                choices.append(tuple(needs for _, needs in _alternatives(selector[opened + 1 : place])))
+            outside += " "
+        elif sign == "," and not depth:
+            outside = "" if "\\" in outside else outside  # escapes are not worth reading
+            names = (name for name in _CLASS.findall(_BRACKETS.sub(" ", outside).lower()) if not _NUMBER.search(name))
+            needs = frozenset(names), tuple(_CLASS_PART.findall(outside.lower())), tuple(choices)
+            found.append((selector[start:place].strip(), needs))
+            start, outside, choices = place + 1, "", []
+        elif not depth:
+            outside += selector[place]
+    return found
