@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 import extremes
+import features
+import requests_made
 import scale
 import speed
 
@@ -18,16 +20,18 @@ QUICK = {
     "crawl": speed.crawl,
     "s3": speed.s3,
     "corpus": speed.corpus,
+    "words": speed.words,
     "extremes": extremes.pages,
 }
-LONG = {"scale-pages": scale.pages, "scale-keys": scale.keys, "scale-stream": scale.stream}
+SLOW = {"features": features.features, "requests": requests_made.requests}
+SCALE = {"scale-pages": scale.pages, "scale-keys": scale.keys, "scale-stream": scale.stream}
 DEBIAN_PACKAGES = {"nginx": "nginx-light", "httrack": "httrack", "wget": "wget", "ruby": "ruby"}
 
 
 def main() -> None:
-    names = [each for name in sys.argv[1:] or QUICK for each in (LONG if name == "scale" else [name])]
-    if unknown := set(names) - {*QUICK, *LONG}:
-        sys.exit(f"No benchmark is named {unknown.pop()}. Choose from: {', '.join([*QUICK, 'scale', *LONG])}.")
+    names = [each for name in sys.argv[1:] or QUICK for each in (SCALE if name == "scale" else [name])]
+    if unknown := set(names) - {*QUICK, *SLOW, *SCALE}:
+        sys.exit(f"No benchmark is named {unknown.pop()}. Choose from: {', '.join([*QUICK, *SLOW, 'scale', *SCALE])}.")
     os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}:/usr/sbin"
     if missing := [package for program, package in DEBIAN_PACKAGES.items() if not shutil.which(program)]:
         sys.exit(f"Install the peers first: apt-get install {' '.join(missing)}")
@@ -37,7 +41,7 @@ def main() -> None:
     for name in names:
         with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
             Path(folder).chmod(0o755)  # for nginx's workers
-            (QUICK | LONG)[name](Path(folder))
+            (QUICK | SLOW | SCALE)[name](Path(folder))
 
 
 if __name__ == "__main__":

@@ -102,6 +102,22 @@ def counts_are(truth: Mapping[str, int], out: str = "out") -> Check:
     return check
 
 
+def total_is(total: int) -> Check:
+    def check(folder: Path) -> None:
+        summary = json.loads((folder / "out/counts/summary.json").read_bytes())
+        expect(summary["extractors"][0]["total"] == total, f"the total is not {total:,}")
+
+    return check
+
+
+def leader_is(extractor: str, key: str) -> Check:
+    def check(folder: Path) -> None:
+        with (folder / f"out/counts/{extractor}.jsonl").open("rb") as rows:
+            expect(json.loads(next(rows))["key"] == key, f"'{key}' does not lead")
+
+    return check
+
+
 def expect(condition: bool, what: str) -> None:
     if not condition:
         raise SystemExit(f"Wrong result: {what}.")

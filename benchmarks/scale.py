@@ -4,10 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
-from blog import write_blog
-from measure import Contender, counts_are, expect, profile
+from features import of_results
+from measure import Contender, expect, profile
 from servers import nginx
 from speed import FULL_SPEED
+
+from sites import generated
 
 _MANY = """
 from crawl_and_count import Extractor, Hit, hookimpl
@@ -22,12 +24,16 @@ def register_extractors():
 
 
 def pages(folder: Path) -> None:
-    print("\nCrawl, count and report")
     for size in (10_000, 100_000):
-        check = counts_are(write_blog(folder / "site", size))
-        with nginx(folder / "site") as url:
-            profile(Contender(f"{size:,} pages", f"crawl-and-count {url} {FULL_SPEED}", check))
-        shutil.rmtree(folder / "site")
+        site = generated(folder, size)
+        print(f"\n{site.name}, with {site.truth.total():,} comments")
+        with nginx(site.mirror) as url:
+            crawling = f"crawl-and-count crawl {url} {FULL_SPEED} --store {folder}/blog-{size}-store"
+            profile(Contender("crawl", crawling))
+        shutil.rmtree(site.mirror)
+        site.url = url
+        for feature in of_results(site, folder / f"out-{size}", ("csv", "sqlite", "parquet")):
+            profile(feature)
 
 
 def keys(folder: Path) -> None:

@@ -1,23 +1,22 @@
 """Us beside the scripts that we replace."""
 
 import json
-import os
 import random
 import subprocess
 import sys
-import tarfile
 from collections import Counter
 from itertools import accumulate
 from pathlib import Path
 
 from blog import write_blog
-from measure import Contender, compare, counts_are, expect
+from measure import Contender, compare, counts_are, expect, leader_is, profile, total_is
 from servers import nginx, slow_s3
 
+from sites import Sample, generated, real
+
 PEERS = Path(__file__).resolve().parent / "peers"
-CORPUS = Path(os.environ.get("CRAWL_AND_COUNT_SHARED") or PEERS.parents[2] / "shared") / "corpus" / "sites"
 FULL_SPEED = "--out out --delay 0 --concurrency 8"
-SITE = "http://blog.test/"
+_RUN = "import crawl_and_count, sys; crawl_and_count.run(sys.argv[1], out='out', delay=0, concurrency=8)"
 WORDPRESS_REGEX = '<cite(?: class="fn")?>(?:<a [^>]*>)?([^<]+)'
 
 
@@ -39,11 +38,15 @@ def crawl(folder: Path) -> None:
         compare(
             "Crawl, count and report 2,100 pages; the peers only save them",
             Contender("crawl-and-count", f"crawl-and-count {url} {FULL_SPEED}", counts_are(truth)),
+            Contender("crawl_and_count.run", [sys.executable, "-c", _RUN, url], counts_are(truth), runs=3),
             Contender("Scrapy CrawlSpider", f"python {PEERS}/crawl_spider.py {url}", saved, runs=1),
             Contender("Crawlee", f"python {PEERS}/crawlee_mirror.py {url}", saved, runs=1),
             Contender("HTTrack", f"httrack {url} -O . -q -c8 -%c0 -A0 -p1 --disable-security-limits", saved, runs=1),
             Contender("wget", f"wget --quiet --recursive --level inf {url}", saved, codes=(0, 8)),
         )
+        command = f"crawl-and-count {url} {FULL_SPEED}"
+        subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
+        profile(Contender("a refresh", f"cd {folder} && {command}", counts_are(truth, str(folder / "out"))))
 
 
 def s3(folder: Path) -> None:
@@ -57,56 +60,75 @@ def s3(folder: Path) -> None:
         )
 
 
-def _compare_counts(title: str, pages: Path, truth: dict[str, int], regex: str, runs: int = 5) -> None:
-    store = pages.with_name(f"{pages.name}-store")
-    subprocess.run(["crawl-and-count", "import", SITE, pages, "--out", store], check=True, capture_output=True)
-    cat, found = f"find {store}/pages -type f -exec cat {{}} +", []
-    ours = f"crawl-and-count count {SITE} --store {store} --out out"
+def _compare_counts(site: Sample, regex: str, *others: Contender) -> None:
+    cat, found = f"find {site.store}/pages -type f -exec cat {{}} +", []
     pipeline = f"{cat} | ruby {PEERS}/authors.rb '{regex}' | LC_ALL=C sort | uniq -c"
-
-    def tally(folder: Path) -> None:
-        found.append(sum(int(line.split()[0]) for line in (folder / "stdout").read_bytes().splitlines()))
-
     compare(
-        title,
-        Contender("crawl-and-count", ours, counts_are(truth), runs),
-        Contender("cat, Ruby regex, sort, uniq -c", pipeline, tally, runs),
-        Contender("parsing alone", f"python {PEERS}/parse_only.py {store}/pages", runs=runs),
-        Contender("cat alone", f"{cat} > /dev/null"),
+        f"Count {site.name}",
+        Contender("crawl-and-count", site.command("count"), counts_are(site.truth)),
+        Contender("cat, Ruby regex, sort, uniq -c", pipeline, lambda folder: found.append(_printed_total(folder))),
+        *others,
+        Contender("parsing alone", f"python {PEERS}/parse_only.py {site.store}/pages"),
     )
-    print(f"  There are {sum(truth.values()):,} comments. We count that many, and the pipeline {found[0]:,}.")
+    print(f"  There are {site.truth.total():,} comments. We count that many, and the pipeline {found[0]:,}.")
+
+
+def _printed_total(folder: Path) -> int:
+    return sum(int(line.split()[0]) for line in (folder / "stdout").read_bytes().splitlines())
 
 
 def count(folder: Path) -> None:
-    truth = write_blog(folder / "site", 10_500)
-    size = sum(file.stat().st_size for file in folder.rglob("*.html")) / 1e6
-    _compare_counts(f"Count 10,500 pages, {size:.0f} MB", folder / "site", truth, WORDPRESS_REGEX, runs=21)
+    site = generated(folder, 10_500)
+
+    def check(run: Path) -> None:
+        expect(_printed_total(run) == site.truth.total(), "parsel's total")
+
+    _compare_counts(
+        site, WORDPRESS_REGEX, Contender("parsel", f"python {PEERS}/parsel_records.py {site.store}/pages", check)
+    )
+    _recount(site)
+
+
+def _recount(site: Sample) -> None:
+    earlier = site.store.with_name(f"{site.store.name}-counted")
+    subprocess.run(site.command("count", out=earlier), shell=True, check=True, capture_output=True)
+    records = map(json.loads, (earlier / "records/comments.jsonl").read_bytes().splitlines())
+    since = counts_are(Counter(record["author"] for record in records if record["time"] >= "2014"))
+    compare(
+        f"Count {site.name} again with --since",
+        Contender("again", f"cp -al {earlier} out && {site.command('count', '--since 2014')}", since, runs=3),
+        Contender("the first count", site.command("count"), counts_are(site.truth), runs=3),
+    )
 
 
 def corpus(folder: Path) -> None:
-    if not CORPUS.exists():
-        return print(f"\nThe real corpus is not in {CORPUS}, so it is left out.")
-    regexes = {
-        "legendofrandom": WORDPRESS_REGEX,
-        "openenergymonitor": "Submitted by (?:<a [^>]*>)?([^<]+?)(?:</a>)? on ",
-    }
-    for name, regex in regexes.items():
-        with tarfile.open(CORPUS / f"{name}.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
-        truth = json.loads((CORPUS / f"{name}.truth.json").read_bytes())["authors"]
-        if (openers := CORPUS / f"{name}.openers.json").exists():
-            truth = Counter(truth) + Counter(json.loads(openers.read_bytes())["authors"])
-        _compare_counts(f"Count {name}", folder / name, truth, regex)
+    for site in real(folder, "legendofrandom"):
+        _compare_counts(site, WORDPRESS_REGEX)
+        with nginx(site.mirror) as url:
+            compare(
+                "Crawl, count and report legendofrandom; the peers only save what they reach",
+                Contender("crawl-and-count", f"crawl-and-count {url} {FULL_SPEED}", total_is(880)),
+                Contender("Scrapy CrawlSpider", f"python {PEERS}/crawl_spider.py {url}", _saved(100), runs=1),
+                Contender("wget", f"wget --quiet --recursive --level inf {url}", _saved(100), codes=(0, 8)),
+            )
+    for site in real(folder, "openenergymonitor"):
+        _compare_counts(site, "Submitted by (?:<a [^>]*>)?([^<]+?)(?:</a>)? on ")
+        _recount(site)
 
-    def check(run: Path) -> None:
-        expect(json.loads((run / "out/counts/summary.json").read_bytes())["extractors"][0]["total"] == 880, "not 880")
 
-    with nginx(folder / "legendofrandom") as url:
-        return compare(
-            "Crawl, count and report legendofrandom; the peers only save what they reach",
-            Contender("crawl-and-count", f"crawl-and-count {url} {FULL_SPEED}", check),
-            Contender("Scrapy CrawlSpider", f"python {PEERS}/crawl_spider.py {url}", _saved(100), runs=1),
-            Contender("wget", f"wget --quiet --recursive --level inf {url}", _saved(100), codes=(0, 8)),
+def words(folder: Path) -> None:
+    for site in real(folder, "openenergymonitor"):
+        authors = Contender("our comment-authors", site.command("count"), counts_are(site.truth), runs=3)
+        compare(
+            f"Count the words of {site.name}",
+            Contender("words", site.command("count", "--extract words"), leader_is("words", "emoncms"), runs=3),
+            authors,
+            Contender("trafilatura", f"python {PEERS}/trafilatura_words.py {site.store}/pages", runs=1),
+        )
+        compare(
+            f"Count the n-grams of {site.name}",
+            Contender("ngrams", site.command("count", "--extract ngrams"), leader_is("ngrams", "emoncms org"), runs=3),
+            authors,
         )
 
 
