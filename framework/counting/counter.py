@@ -7,12 +7,12 @@ from operator import itemgetter
 
 from ..extraction.extractor import Extractor, Hit, Note, Passage
 from ..settings.key_rules import KeyRules
+from ..settings.sieve import Sieve
 from ..settings.site import Site
 from .lines import Kind, line, month_lines
 from .parts import RowPart
 from .records import link_to
 from .shortcut import Shortcut
-from .sieve import Sieve
 from .values import Values, billionths
 
 _MOST_HELD = 400_000  # in units of about 100 bytes

@@ -3,14 +3,18 @@
 import math
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
 from ..extraction.comment import Comment
 from ..messages.errors import Failure, UsageError
 from ..messages.wording import counted, number
+from ..settings.sieve import Sieve
+from ..settings.site import Site
 from .summary import SUMMARY, Row, Section, Summary
 
 T = TypeVar("T")
@@ -51,10 +55,12 @@ class Results:
 
     def is_taken(self, comment: Comment) -> bool:
         """Tell whether the counts have this comment, as they are narrowed."""
-        if not (narrowing := self.summary.narrowing):
-            return True
-        is_wanted = not narrowing.author or comment.author.casefold() in map(str.casefold, narrowing.author)
-        return is_wanted and bool(narrowing.covers(comment.time))
+        return not self.summary.narrowing or bool(self._sieve.takes(comment.time, comment.author))
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        summary = self.summary
+        return Sieve(Site(name=summary.site, merge_case=summary.merge_case, **asdict(summary.narrowing)))
 
     def all_comments(self) -> Iterator[Comment]:
         """Give every comment, however the counts are narrowed."""

@@ -166,6 +166,7 @@ class Summary(Coverage, kw_only=True):
     dead: int = 0
     skipped: int = 0
     narrowing: Narrowing = field(default_factory=Narrowing)
+    merge_case: bool = True  # as the site has it, since the narrowing's names are compared by it
     changes: Changes | None = None  # None on a first run
     other_names: list[str] = field(default_factory=list)  # aliases, ignored names and people who are gone
     audit: Audit = field(default_factory=Audit)

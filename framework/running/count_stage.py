@@ -240,6 +240,7 @@ class CountStage:
             batches=batches,
             imported=sum(entry.imported for entry in pages),
             narrowing=request.narrowing,
+            merge_case=site.merge_case,
             changes=changes,
             other_names=sorted(
                 {*self._earlier.other_names, *aliases, *site.ignore, *(changes.gone_people if changes else ())}

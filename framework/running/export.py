@@ -8,7 +8,6 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from ..counting.sieve import Sieve
 from ..extraction.comment import Comment
 from ..messages.errors import Failure, UsageError, describe, suggest
 from ..messages.wording import counted
@@ -16,6 +15,7 @@ from ..registry.catalog import Catalog
 from ..registry.components import Export, Exporter
 from ..results.results import Results
 from ..results.summary import VALUE_COLUMNS
+from ..settings.sieve import Sieve
 from ..storage.reading import read_pages
 from ..storage.scratch import scratch_in
 from ..web.page import Page

@@ -8,7 +8,6 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from ..counting.count_pass import keys_in
-from ..counting.sieve import Sieve
 from ..extraction.comment import Comment
 from ..extraction.extractor import COMMENT_FINDER
 from ..extraction.findings import find
@@ -17,6 +16,7 @@ from ..registry.choice import choose_extractors, surveyed_on
 from ..results.keyness import Keyword, keywords
 from ..results.results import Results
 from ..settings.key_rules import KeyRules
+from ..settings.sieve import Sieve
 from ..settings.site import Site
 from ..web.page import Page
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crawl_and_count import open_results
 from crawl_and_count.results.keyness import keywords
 from crawl_and_count.settings.narrowing import Narrowing
 from support.community import COMMENTS, pages
@@ -48,6 +49,14 @@ def test_every_extractor_is_narrowed(cli):
     assert cli.counts("replies") == cli.counts("mentions") == {"Ann Lindqvist": 1}
     assert cli.counts("words") == cli.counts("comment-words")
     assert "oven" in cli.counts("words") and "porridge" not in cli.counts("words")
+
+
+@pytest.mark.parametrize(("merge_case", "expected"), [("true", 3), ("false", 1)])
+def test_the_library_gives_the_comments_that_a_narrowed_count_took(cli, merge_case, expected):
+    names = ["O’Brien", "O’Brien", "o'brien"]
+    cli.write("sites/a.toml", f'seeds = "{SITE}"\nmerge_case = {merge_case}')
+    cli.count_files("a", pages([(n, "t", name, "", None, "Hi") for n, name in enumerate(names)]), "--author", "o'brien")
+    assert len(list(open_results(cli.out).comments())) == cli.total() == expected
 
 
 def test_a_wrong_date_or_name_is_explained(cli):

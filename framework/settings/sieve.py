@@ -1,7 +1,7 @@
 """Decides which hits a narrowed count takes."""
 
-from ..settings.key_rules import KeyRules
-from ..settings.site import Site
+from .key_rules import KeyRules
+from .site import Site
 
 
 class Sieve:
