@@ -36,6 +36,7 @@ class CountRequest(Struct, frozen=True):
     pages_version: str
     settings_version: str
     narrowing: Narrowing = field(default_factory=Narrowing)
+    stand_ins: list[str] = field(default_factory=list)  # of the secrets to hide
 
 
 class CountJob(Struct):

@@ -103,7 +103,7 @@ class _RecordCounter:
     def count(self, found: Records) -> Iterator[bytes]:
         if found.kind == Kind.HIT:
             for hit in _decode_hits(found.lone):
-                self.counter.add(hit.key, hit.group, hit.date, hit.weight, hit.link, hit.rule, hit.author, hit.value)
+                self.counter.add_record(hit)
                 self.kept += hit.weight
         else:
             for kept in _decode_passages(found.lone):

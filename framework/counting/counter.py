@@ -11,7 +11,7 @@ from ..settings.sieve import Sieve
 from ..settings.site import Site
 from .lines import Kind, line, month_lines
 from .parts import RowPart
-from .records import link_to
+from .records import HitRecord, link_to
 from .shortcut import Shortcut
 from .values import Values, billionths
 
@@ -54,7 +54,7 @@ class HitCounter:
             self._held += 5
         elif link < row.link:
             row.link = link
-        row.count += weight
+        row.count += weight  # what follows is RowPart's `add` and `widen`, inlined since it runs for every comment
         if date:
             if date > row.last:
                 row.first, row.last = row.first or date, date
@@ -74,11 +74,20 @@ class HitCounter:
 
     def add_hit(self, hit: Hit, link: str, date: str = "", author: str = "") -> None:
         """The link, date and author serve where the hit has none of its own."""
-        key, group = self.rules.tidy(hit.key), hit.group and self.rules.tidy_group(hit.group)
-        if key is not None and group is not None:
-            link = hit.url or (link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link)
-            value = None if hit.value is None else billionths(hit.value)
-            self.add(key, group, hit.date or date, hit.weight, link, hit.rule, hit.author or author, value)
+        if record := self.record_of(hit, link, date, author):
+            self.add_record(record)
+
+    def record_of(self, hit: Hit, link: str, date: str = "", author: str = "") -> HitRecord | None:
+        """Give the hit with a tidy key and group, or None if it is to be left out."""
+        key, group = self.rules.tidy(hit.key), self.rules.tidy_group(hit.group) if hit.group else ""
+        if key is None or group is None:
+            return None
+        link = hit.url or (link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link)
+        value = None if hit.value is None else billionths(hit.value)
+        return HitRecord(key, group, hit.date or date, hit.weight, link, hit.rule, hit.author or author, value)
+
+    def add_record(self, hit: HitRecord) -> None:
+        self.add(hit.key, hit.group, hit.date, hit.weight, hit.link, hit.rule, hit.author, hit.value)
 
     def _takes(self, weight: int, date: str, author: str, *names: str) -> bool:
         if (is_taken := self._sieve.takes(date, author, *names)) is None:

@@ -16,9 +16,8 @@ from .audit import figure_line
 from .copies import comment_lines
 from .counter import HitCounter
 from .lines import Kind, line, record_lines
-from .records import HitRecord, PassageRecord, link_to
+from .records import HitRecord, PassageRecord
 from .shortcut import Shortcut
-from .values import billionths
 
 _LINES_PER_BLOCK = 500
 _MOST_SURPRISES = 16
@@ -81,18 +80,12 @@ class _Keeper:
 
     def _hit_records(self, hits: list[Hit], url: str) -> Iterator[tuple[str, str, str, HitRecord]]:
         """Those with no identity are counted at once."""
-        rules, copies = self.counter.rules, 0
+        fold, copies = self.counter.rules.fold, 0
         for hit in hits:
-            key, group = rules.tidy(hit.key), rules.tidy_group(hit.group)
-            if key is None or group is None:
-                continue
-            link, date = hit.url or link_to(url, hit.anchor), hit.date or ""
-            value = billionths(hit.value)
             if not hit.identity:
-                self.counter.add(key, group, date, hit.weight, link, hit.rule, hit.author, value)
-                continue
-            copies += hit.weight
-            identity = digest(repr((rules.fold(key), rules.fold(group), hit.weight, str(hit.identity))))
-            record = HitRecord(key, group, date, hit.weight, link, hit.rule, hit.author, value)
-            yield identity, "", f"{not date:d}{value is None:d}{link}", record
+                self.counter.add_hit(hit, url)
+            elif record := self.counter.record_of(hit, url):
+                copies += hit.weight
+                identity = digest(repr((fold(record.key), fold(record.group), hit.weight, str(hit.identity))))
+                yield identity, "", f"{not record.date:d}{record.value is None:d}{record.link}", record
         self.counter.add_to(Kind.DUPLICATES, amount=copies)

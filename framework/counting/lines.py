@@ -21,6 +21,8 @@ _RECORDS_AT_ONCE = 500
 _encode = msgspec.json.Encoder().encode
 _PERCENT = ord("%")
 _UNSAFE = re.compile("[%|,\x00-\x1f\x7f\x85\u2028\u2029]")
+_UNSAFE_IN_VALUE = re.compile("[%\x00-\x1f\x7f\x85\u2028\u2029]")  # fewer, so that links keep their order
+_MARK = VERSION_MARK.encode()
 
 
 class Kind:
@@ -88,7 +90,8 @@ class Records(Struct, gc=False):
 
 def line(extractor: str, kind: str, *fields: str, value: int | str) -> str:
     key = "|".join((extractor, kind, *map(_escape, fields)))
-    return f"{_AGGREGATORS.get(kind, 'StringValueMin')}:{key}\t{_escape(value) if isinstance(value, str) else value}\n"
+    shown = _UNSAFE_IN_VALUE.sub(_quoted, value) if isinstance(value, str) else value
+    return f"{_AGGREGATORS.get(kind, 'StringValueMin')}:{key}\t{shown}\n"
 
 
 def month_lines(extractor: str, group: str, key: str, months: Mapping[str, float]) -> list[str]:
@@ -111,12 +114,12 @@ def record_lines(extractor: str, kind: str, records: Iterable[tuple[str, str, st
 
 def is_record(text: bytes) -> bool:
     """Tell whether a line of `aggregate`'s output is a record, and not a result."""
-    return text.find(b",", 0, text.find(b"\t")) > 0
+    return text.find(_MARK, 0, text.find(b"\t")) > 0
 
 
 def key_of(text: bytes) -> bytes:
     """Give a line's key without its version."""
-    return text[: text.find(b"\t")].partition(b",")[0]
+    return text[: text.find(b"\t")].partition(_MARK)[0]
 
 
 def read_lines(lines: Iterable[bytes]) -> Iterator[Line | Records]:
@@ -124,7 +127,7 @@ def read_lines(lines: Iterable[bytes]) -> Iterator[Line | Records]:
     records, start, last_key = Records("", "", []), b"\n", b""
     for text in lines:
         if text.startswith(start):
-            if (key := text[: text.find(b",")]) == last_key:
+            if (key := text[: text.find(_MARK)]) == last_key:
                 records.lines[-1].append(text)
                 continue
             if len(records.lines) < _RECORDS_AT_ONCE:
@@ -159,7 +162,11 @@ def not_ours(found: Line | Records) -> Failure:
 def _escape(text: str) -> str:
     if text.isprintable() and "%" not in text and "|" not in text and "," not in text:
         return text
-    return _UNSAFE.sub(lambda unsafe: quote(unsafe[0]), text)
+    return _UNSAFE.sub(_quoted, text)
+
+
+def _quoted(unsafe: re.Match[str]) -> str:
+    return quote(unsafe[0])
 
 
 _escape_rank = lru_cache(maxsize=2)(_escape)  # the records of a page share theirs

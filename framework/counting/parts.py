@@ -63,8 +63,9 @@ def added_up(timeline: Timeline, other: Timeline) -> Timeline:
 class PartFiles:
     """One extractor's parts on disk. Those of one key go to the same shard, so that each core can take one."""
 
-    def __init__(self, folder: Path, fold: Callable[[str], str], shards: int) -> None:
-        self._fold = fold
+    def __init__(self, scratch: Path, extractor: str, fold: Callable[[str], str], shards: int) -> None:
+        self._fold, folder = fold, scratch / f"parts-{extractor}"
+        self.ranked = SortedRuns(folder / "ranked")  # the whole rows
         self.shards = [SortedRuns(folder / f"shard-{number}") for number in range(shards)]
         self.groups = SortedRuns(folder / "groups")
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..extraction.comment import Comment
 from ..extraction.extractor import COMMENT_FINDER, Extractor
+from ..messages.errors import Failure
 from ..results.results import COMMENTS
 from ..results.summary import Section
 from ..settings.site import Site
@@ -21,7 +22,18 @@ _decode_lines = msgspec.json.Decoder(Comment).decode_lines
 
 
 def needs_only_records(extractors: list[Extractor]) -> bool:
-    return all(each.name == COMMENT_FINDER or (each.reads != "pages" and not each.clues) for each in extractors)
+    """A plugin's code is left to a whole count: it may yield hits that no record holds, or mind a name's spelling."""
+    return all(
+        not each.clues and (each.reads == "threads" or (each.trusted and _reads_records(each))) for each in extractors
+    )
+
+
+def _reads_records(extractor: Extractor) -> bool:
+    return extractor.reads == "comments" or extractor.name == COMMENT_FINDER
+
+
+class DamagedRecords(Failure):
+    pass
 
 
 def recount(
@@ -44,7 +56,11 @@ def recount(
                 if share:
                     file.readline()  # it belongs to the share before
                 room = (share + 1) * _SHARE_BYTES - file.tell()
-                mapper.count_comments(_decode_lines(file.read(room) + file.readline() if room >= 0 else b""))
+                try:
+                    comments = _decode_lines(file.read(room) + file.readline() if room >= 0 else b"")
+                except (msgspec.DecodeError, UnicodeError) as error:
+                    raise DamagedRecords(str(error)) from None
+                mapper.count_comments(comments)
                 for block in mapper.drain_full():
                     send(block)
         send(mapper.finish())

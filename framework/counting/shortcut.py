@@ -16,7 +16,7 @@ class Shortcut(Struct, frozen=True):
     shards: int = 1
 
     def part_files(self, extractor: str, rules: KeyRules) -> PartFiles:
-        return PartFiles(self.folder / f"parts-{extractor}", rules.fold, self.shards)
+        return PartFiles(self.folder, extractor, rules.fold, self.shards)
 
     def comment_share(self) -> CommentShare:
         return CommentShare(self.folder)

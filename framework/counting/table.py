@@ -13,7 +13,6 @@ import msgspec
 from msgspec import Struct, field
 
 from ..results.summary import Leader, Row, Section, Timeline
-from ..streaming.sorting import SortedRuns
 from .parts import PartFiles, RowPart, added_up, parts_in
 
 _MOST_HELD = 150_000
@@ -38,8 +37,7 @@ class Table:
     def __init__(self, section: Section, scratch: Path, fold: Callable[[str], str] = str, shards: int = 1) -> None:
         self.section = section
         self.spellings: dict[str, list[str]] = {}  # by folded key, where they are settled already
-        self.files = PartFiles(scratch / f"parts-{section.name}", fold, shards)
-        self._ranked = SortedRuns(scratch / f"parts-{section.name}" / "ranked")
+        self.files = PartFiles(scratch, section.name, fold, shards)
         self._held: dict[tuple[str, str], RowPart] = {}
         self._uses = 0
         self._group_names: dict[str, str] = {}  # by the folded one, where that differs
@@ -103,10 +101,10 @@ class Table:
                     leader = (figure, _earlier_is_greater(row.key), row.key, row.group * (len(alone) == len(rows)))
                     (heappush if len(leaders) < _LEADERS else heappushpop)(leaders, leader)
             if len(lines) > 2000:
-                self._ranked.extend(lines)
+                self.files.ranked.extend(lines)
                 lines = []
-        self._ranked.extend(lines)
-        self._ranked.flush()
+        self.files.ranked.extend(lines)
+        self.files.ranked.flush()
         return totals
 
     def _rows_of(self, parts: list[RowPart]) -> list[Row]:
@@ -135,7 +133,7 @@ class Table:
     def finish(self, shards: list[ShardTotals], folder: Path) -> None:
         section = self.section
         with (folder / f"{section.name}.jsonl").open("wb") as file:
-            file.writelines(line[16:] for line in self._ranked)
+            file.writelines(line[16:] for line in self.files.ranked)
         for totals in shards:
             section.rows, section.total = section.rows + totals.rows, section.total + totals.total
             section.has_values |= totals.has_values

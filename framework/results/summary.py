@@ -167,6 +167,7 @@ class Summary(Coverage, kw_only=True):
     skipped: int = 0
     narrowing: Narrowing = field(default_factory=Narrowing)
     merge_case: bool = True  # as the site has it, since the narrowing's names are compared by it
+    stand_ins: list[str] = field(default_factory=list)  # of the secrets that were hidden in the counts
     changes: Changes | None = None  # None on a first run
     other_names: list[str] = field(default_factory=list)  # aliases, ignored names and people who are gone
     audit: Audit = field(default_factory=Audit)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from ..counting.count_job import CountJob, CountRequest
-from ..counting.recount import needs_only_records, recount
+from ..counting.recount import DamagedRecords, needs_only_records, recount
 from ..counting.sampling import SAMPLED_PAGES
 from ..counting.shortcut import Shortcut
 from ..counting.tally import Tallies
@@ -125,6 +125,7 @@ class CountStage:
             self._pages_version,
             self._version_of_settings(self.narrowing),
             self.narrowing,
+            self._secrets.stand_ins,
         )
 
     @cached_property
@@ -162,7 +163,7 @@ class CountStage:
             shortcut = self._new_shortcut()
             job.shortcut = None if self._secrets else shortcut
             lines = runner.count(job, self._context)  # which gives the job the request of one that it reattaches to
-            return self.tally(job.request, lines, shortcut)
+            return self.tally(job.request, lines, shortcut, job.site)
 
         results = run(job)
         surprises = {url for section in results.summary.extractors for url in section.surprises}
@@ -180,31 +181,41 @@ class CountStage:
     def _recounted(self, request: CountRequest) -> Results | None:
         """Count from the last run's records, if only the narrowing has changed since, and no page is needed."""
         earlier, extractors = self._earlier, self._extractors(request.extractors)
-        if self._secrets or earlier.narrowing == request.narrowing or not needs_only_records(extractors):
+        if earlier.narrowing == request.narrowing or not needs_only_records(extractors):
             return None
         as_it_was = replace(request, settings_version=self._version_of_settings(earlier.narrowing))
         if not earlier.is_current(COMMENT_FINDER, as_it_was):
             return None
         if (spellings := earlier.spellings()) is None:
             return None
-        site = self._site
-        if any(each.survey and each.name != COMMENT_FINDER for each in extractors):
-            site = self.surveyed(replace(site, extract=request.extractors))
+        site = self._surveyed_for(request, [each for each in extractors if each.name != COMMENT_FINDER])
         log.info("Only the narrowing has changed, so the records are counted again")
         counts, records = self._out.draft("counts"), self._out.draft("records")
         finder = earlier.carry_over_records(records)
-        extractors = choose_extractors(replace(site, extract=request.extractors), self._context.catalog)[0]
-        sections = recount(site, extractors, finder, spellings, self._new_shortcut(), counts, records)
+        extractors = choose_extractors(site, self._context.catalog)[0]
+        try:
+            sections = recount(site, extractors, finder, spellings, self._new_shortcut(), counts, records)
+        except DamagedRecords:
+            return None
         earlier.keep_spellings(request, spellings)
         return self._finish(request, sections, counts, records, Changes(since=earlier.counted))
 
-    def tally(self, request: CountRequest, lines: Iterable[bytes], shortcut: Shortcut | None = None) -> Results:
+    def _surveyed_for(self, request: CountRequest, extractors: list[Extractor]) -> Site:
+        """Give the site as the request had it, surveyed only if one of these extractors needs that."""
+        site = replace(self._site, extract=request.extractors, **asdict(request.narrowing))
+        return self.surveyed(site) if any(each.survey for each in extractors) else site
+
+    def tally(
+        self, request: CountRequest, lines: Iterable[bytes], shortcut: Shortcut | None = None, site: Site | None = None
+    ) -> Results:
         """Draft the counts and records from a job's output, beside the earlier counts that are still current."""
         counts, records = self._out.draft("counts"), self._out.draft("records")
         sections, changes = list[Section](), self._earlier.changes
         if request.extractors:
-            site = self._site if self._site.narrowing else replace(self._site, **asdict(request.narrowing))
-            tallies = Tallies(site, self._extractors(request.extractors), shortcut or self._new_shortcut())
+            of_threads = [each for each in self._extractors(request.extractors) if each.reads == "threads"]
+            site = site or self._surveyed_for(request, of_threads)
+            extractors = choose_extractors(replace(site, extract=request.extractors), self._context.catalog)[0]
+            tallies = Tallies(site, extractors, shortcut or self._new_shortcut())
             tallies.take_both_passes(map(self._secrets.hide, lines) if self._secrets else lines)
             sections = tallies.write(request.pages, counts, records)
             if finder := tallies.by_name.get(COMMENT_FINDER):
@@ -241,6 +252,7 @@ class CountStage:
             imported=sum(entry.imported for entry in pages),
             narrowing=request.narrowing,
             merge_case=site.merge_case,
+            stand_ins=self._secrets.stand_ins,
             changes=changes,
             other_names=sorted(
                 {*self._earlier.other_names, *aliases, *site.ignore, *(changes.gone_people if changes else ())}

@@ -52,8 +52,10 @@ class EarlierCounts:
             raise problem
 
     def is_current(self, name: str, request: CountRequest) -> bool:
-        section = self.sections.get(name)
-        return section is not None and _versions_of(section) == _versions_of(request) and not self._problem_of(name)
+        if (section := self.sections.get(name)) is None or _versions_of(section) != _versions_of(request):
+            return False
+        # A new secret outdates the counts. One that is no longer given does not, or a report would bring it back.
+        return set(request.stand_ins) <= set(self._results.summary.stand_ins) and not self._problem_of(name)
 
     def spellings(self) -> dict[str, list[str]] | None:
         """Give the names that had several spellings, which the records no longer show, or None if they are lost."""

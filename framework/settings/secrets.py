@@ -102,6 +102,10 @@ class Secrets:
     def __bool__(self) -> bool:
         return bool(self._values)
 
+    @property
+    def stand_ins(self) -> list[str]:
+        return sorted(self._values)
+
     def _add_header(self, name: str, value: str) -> None:
         """One whose name does not speak of secrets may be a mere label, such as a version."""
         is_named_secret = bool(_SECRET_HEADER.search(name))

@@ -79,7 +79,7 @@ def run_workers(work: Work[T], count: int) -> Iterator[T]:
                 if message is None:
                     busy.remove(receiver)
                 else:
-                    yield message
+                    yield message[0]
     finally:
         for worker in workers.values():
             with suppress(ProcessLookupError, PermissionError):
@@ -93,7 +93,7 @@ def _work(work: Work[T], numbers: Iterator[int], results: "Connection", parent: 
     os.dup2(2, 1)  # what a plugin prints is no result
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
     try:
-        work(numbers, results.send)
+        work(numbers, lambda message: results.send([message]))  # in a list, since a bare None ends the work
         sys.stdout.flush()
         results.send(None)
     except (Failure, OSError) as error:

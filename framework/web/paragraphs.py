@@ -93,7 +93,8 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
         holder = None
         del pieces[:], main[:], links[:]
 
-    def read(parent: Node, is_aside: bool) -> None:  # the parser's limit on nesting is below Python's on calls
+    def read(parent: Node, is_aside: bool) -> None:
+        """Quicker than `walk`. It may recurse, since the parser's limit on nesting is below Python's on calls."""
         nonlocal holder
         for node in parent:
             if type(node) is Text:

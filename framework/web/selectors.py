@@ -46,6 +46,8 @@ def _is_met(needs: Needs, classes: Classes, text: str) -> bool:
 
 @lru_cache(maxsize=2000)
 def _alternatives(selector: str) -> list[tuple[str, Needs]]:
+    if "/*" in selector:  # a comment could hold anything
+        return [(selector, (frozenset(), (), ()))]
     found = []
     masked = _BRACKETS.sub(lambda attribute: "_" * len(attribute[0]), selector)
     depth = start = opened = 0
@@ -58,9 +60,10 @@ def _alternatives(selector: str) -> list[tuple[str, Needs]]:
                 choices.append(tuple(needs for _, needs in _alternatives(selector[opened + 1 : place])))
             outside += " "
         elif sign == "," and not depth:
-            outside = "" if "\\" in outside else outside  # escapes are not worth reading
+            outside = "" if "\\" in outside or not outside.isascii() else outside  # those are not worth reading
             names = (name for name in _CLASS.findall(_BRACKETS.sub(" ", outside).lower()) if not _NUMBER.search(name))
-            needs = frozenset(names), tuple(_CLASS_PART.findall(outside.lower())), tuple(choices)
+            parts = (part[1] for test in _BRACKETS.findall(outside.lower()) if (part := _CLASS_PART.fullmatch(test)))
+            needs = frozenset(names), tuple(parts), tuple(choices)
             found.append((selector[start:place].strip(), needs))
             start, outside, choices = place + 1, "", []
         elif not depth:

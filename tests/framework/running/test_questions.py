@@ -172,3 +172,44 @@ def test_a_count_that_is_only_narrowed_anew_reads_no_page_and_gives_the_same(cli
     quick = counted()
     assert "Only the narrowing" not in cli("count", "demo", *extract, "--until", year, "--verbose")
     assert counted() == quick
+
+
+def test_a_site_s_own_finder_of_authors_is_run_again_for_a_narrowing(cli):
+    cli.write("sites/a.toml", '[extractors.comment-authors]\nitem = "p"\nkey = "b"\ndate = "i"')
+    cli.count_files("a", {"p.html": "<p><b>Ann</b><i>2012-01-05</i><p><b>Bob</b><i>2014-01-05</i>"})
+    cli("count", "a", "--out", cli.out, "--since", "2013")
+    assert cli.counts() == {"Bob": 1}
+
+
+def test_damaged_records_are_written_anew_for_a_narrowing(cli):
+    cli.count_files(SITE, pages())
+    records = cli.out / "records/comments.jsonl"
+    records.write_bytes(records.read_bytes().replace(b'"author":', b'"author"', 1))
+    cli("count", SITE, "--out", cli.out, "--author", "Søren")
+    assert (cli.total(), len(cli.records())) == (2, 6)
+
+
+def test_an_extractor_of_threads_gets_what_its_survey_has_learnt(cli):
+    cli.write(
+        "sites/a.py",
+        """from crawl_and_count import Extractor, Hit, hookimpl
+
+def label(thread, *, name: str = "default"):
+    yield Hit(name)
+
+@hookimpl
+def register_extractors():
+    return [Extractor("label", label, reads="threads", survey=lambda pages, urls, **_: {"name": "learnt"})]
+""",
+    )
+    cli.count_files("a", pages())
+    assert list(cli.counts("label")) == ["learnt"]
+
+
+def test_a_secret_that_is_given_later_leaves_the_records_and_stays_out(cli):
+    cli.write("sites/a.toml", f'seeds = "{SITE}"')
+    cli.count_files("a", pages([(1, "t", "Ann", "2014-01-01", None, "Try k3y-9x7q2m")]))
+    for secrets in ('secrets = { key = "k3y-9x7q2m" }', ""):
+        cli.write("sites/a.toml", f'seeds = "{SITE}"\n{secrets}')
+        cli("export", "a", "all.csv", "--out", cli.out)
+        assert "Try hidden-key" in (cli.folder / "all.csv").read_text()

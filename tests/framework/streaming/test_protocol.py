@@ -4,7 +4,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawl_and_count.streaming import aggregate, aggregate_files, java, join_command, line_blocks, sorting
+from crawl_and_count.streaming import aggregate, aggregate_files, java, join_command, line_blocks, run_tasks, sorting
 from crawl_and_count.streaming.commands import split_command
 
 TEXT = st.text("ab\x01 é😀～", max_size=3)
@@ -67,3 +67,7 @@ def test_the_quick_reducer_of_files_agrees_with_the_plain_one(tmp_path_factory, 
     folder, block = tmp_path_factory.mktemp("lines"), "".join(f"{key}\t{value}\n" for key, value in records).encode()
     (folder / "mapped").write_bytes(block)
     assert list(aggregate_files([folder / "mapped"], folder, 2**20)) == list(aggregate([block], folder))
+
+
+def test_a_task_may_give_none():
+    assert list(run_tasks(lambda _: None, 6)) == [None] * 6

@@ -3,9 +3,12 @@ from hypothesis import strategies as st
 
 from crawl_and_count import Page
 
-NAMES = st.sampled_from(["a", "B", "post-12", "alt2", "my-quote"])
+NAMES = st.sampled_from(["a", "B", "post-12", "alt2", "my-quote", "c-टिप्पणी", "box★"])
 SIMPLE = st.one_of(
-    NAMES.map(".{}".format), st.sampled_from(["p", "[class*=uote]", "[title='.a, (b']", "[class^=post]"])
+    NAMES.map(".{}".format),
+    st.sampled_from(
+        ["p", "[class*=uote]", "[title='.a, (b']", "[class^=post]", "p /* .x */", "p:not([title='[class*=x]'])"]
+    ),
 )
 SELECTORS = st.recursive(
     SIMPLE,
