@@ -3,7 +3,7 @@ from pathlib import Path
 
 from crawl_and_count import Export, UsageError
 
-_ROWS_PER_GROUP = 20_000
+_ROWS_PER_GROUP = 4000  # a group is held in memory several times over
 
 
 def write(export: Export, path: Path) -> None:
