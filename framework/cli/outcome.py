@@ -22,9 +22,11 @@ def exit_code(coverage: Coverage) -> int:
     return PARTIAL if coverage.has_gaps else 0
 
 
-def sizes(archive: Archive) -> tuple[int, int]:
-    """Give the number of pages, and of batches of comments."""
-    return len(archive.pages), len(archive.entries) - len(archive.pages)
+def tell_store(terminal: Terminal, archive: Archive) -> Coverage:
+    """Tell what the store holds, and give its coverage."""
+    coverage, pages = archive.whole_coverage(), len(archive.pages)
+    tell_coverage(terminal, coverage, pages, len(archive.entries) - pages)
+    return coverage
 
 
 def tell_coverage(terminal: Terminal, coverage: Coverage, stored: int, batches: int) -> None:

@@ -73,8 +73,7 @@ def crawl(
     )
     with pipeline.out.locked():
         pipeline.crawl(accept_losses)
-    outcome.tell_coverage(terminal, pipeline.archive.whole_coverage(), *outcome.sizes(pipeline.archive))
-    return outcome.exit_code(pipeline.archive.whole_coverage())
+    return outcome.exit_code(outcome.tell_store(terminal, pipeline.archive))
 
 
 def count(
@@ -134,9 +133,9 @@ def import_pages(
     pipeline = setup.make_pipeline(site, setup.make_context(terminal), places)
     with pipeline.out.locked():
         pipeline.collect("import", paths)
-    outcome.tell_coverage(terminal, pipeline.archive.whole_coverage(), *outcome.sizes(pipeline.archive))
+    coverage = outcome.tell_store(terminal, pipeline.archive)
     terminal.say("Next, run `count` and `report` with the same SITE and options.")
-    return outcome.PARTIAL if pipeline.archive.whole_coverage().failures else 0  # a crawl under way is no fault of this
+    return outcome.PARTIAL if coverage.failures else 0  # a crawl under way is no fault of this
 
 
 def why(

@@ -83,7 +83,7 @@ class HitCounter:
         if key is None or group is None:
             return None
         link = hit.url or (link_to(link.partition("#")[0], hit.anchor) if hit.anchor else link)
-        value = None if hit.value is None else billionths(hit.value)
+        value = billionths(hit.value)
         return HitRecord(key, group, hit.date or date, hit.weight, link, hit.rule, hit.author or author, value)
 
     def add_record(self, hit: HitRecord) -> None:

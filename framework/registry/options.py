@@ -36,5 +36,6 @@ def checked_options(options: Mapping[str, Any], types: dict[str, Any], where: st
 
 def options_of(owner: Any, given: Mapping[str, Any], where: str) -> Any:
     """Give an instance of the owner's struct, or None if it has none."""
-    checked = checked_options(given, option_fields(owner), where)
-    return owner.options(**checked) if option_fields(owner) else None
+    types = option_fields(owner)
+    checked = checked_options(given, types, where)
+    return owner.options(**checked) if types else None

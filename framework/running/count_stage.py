@@ -46,8 +46,9 @@ class CountStage:
         # Pages that were stored before a secret was given may hold it.
         self._secrets = Secrets(site.secrets, site.headers, site.auth)
 
-    def _extractors(self, names: list[str] | None = None) -> list[Extractor]:
-        return choose_extractors(replace(self._site, extract=names) if names else self._site, self._context.catalog)[0]
+    def _extractors(self, names: list[str] | None = None, site: Site | None = None) -> list[Extractor]:
+        site = site or self._site
+        return choose_extractors(replace(site, extract=names) if names else site, self._context.catalog)[0]
 
     def count(self, executor: str) -> Results:
         """Count the chosen extractors, and again those of earlier runs that are out of date."""
@@ -192,7 +193,7 @@ class CountStage:
         log.info("Only the narrowing has changed, so the records are counted again")
         counts, records = self._out.draft("counts"), self._out.draft("records")
         finder = earlier.carry_over_records(records)
-        extractors = choose_extractors(site, self._context.catalog)[0]
+        extractors = self._extractors(site=site)
         try:
             sections = recount(site, extractors, finder, spellings, self._new_shortcut(), counts, records)
         except DamagedRecords:
@@ -212,10 +213,10 @@ class CountStage:
         counts, records = self._out.draft("counts"), self._out.draft("records")
         sections, changes = list[Section](), self._earlier.changes
         if request.extractors:
-            of_threads = [each for each in self._extractors(request.extractors) if each.reads == "threads"]
-            site = site or self._surveyed_for(request, of_threads)
-            extractors = choose_extractors(replace(site, extract=request.extractors), self._context.catalog)[0]
-            tallies = Tallies(site, extractors, shortcut or self._new_shortcut())
+            if site is None:
+                of_threads = [each for each in self._extractors(request.extractors) if each.reads == "threads"]
+                site = self._surveyed_for(request, of_threads)
+            tallies = Tallies(site, self._extractors(request.extractors, site), shortcut or self._new_shortcut())
             tallies.take_both_passes(map(self._secrets.hide, lines) if self._secrets else lines)
             sections = tallies.write(request.pages, counts, records)
             if finder := tallies.by_name.get(COMMENT_FINDER):

@@ -20,6 +20,7 @@ from .rounds import Round, retire_earlier_batches
 
 _CRAWLER = "--source crawler reads the pages instead"
 _RESUMES = "the same command resumes it"
+_INTERRUPTED = f"the reading of the API was stopped before its end; {_RESUMES}"
 
 
 def read_api(workspace: Workspace) -> None:
@@ -34,7 +35,7 @@ def read_api(workspace: Workspace) -> None:
         run.stop(f"the API stopped after {run.done}, since {refusal}; {_RESUMES}, and {_CRAWLER}", cut_short=True)
     except KeyboardInterrupt:
         with suppress(Failure):
-            run.stop(f"the reading of the API was stopped before its end; {_RESUMES}", cut_short=True)
+            run.stop(_INTERRUPTED, cut_short=True)
         raise
 
 
@@ -120,7 +121,7 @@ class _Run:
             self._workspace.console.progress(f"Reading the API: {self.done}")
             if round_.next and round_.batches and monotonic() > self._next_checkpoint:
                 started = monotonic()
-                self.stop(f"the reading of the API was stopped before its end; {_RESUMES}", cut_short=True)
+                self.stop(_INTERRUPTED, cut_short=True)
                 self._next_checkpoint = monotonic() + 10 * (monotonic() - started)  # a large manifest takes a while
         return self._finish()
 

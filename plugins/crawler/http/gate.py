@@ -75,11 +75,12 @@ class Gate:
                 pace.back_off(started, overloaded=False) if fault.is_transient else pace.succeeded(started)
                 self.on_reply(url, fault.is_transient)
                 raise
-            self.on_reply(url, is_passing_fault(status, headers))
+            is_fault = is_passing_fault(status, headers)
+            self.on_reply(url, is_fault)
             log.info("%s %s: HTTP %d in %.0f ms", request.method, url, status, 1000 * (monotonic() - started))
             order.set_new_cookie |= self._take_cookies(url, headers)
             reply = self.without_secrets(Reply(status, headers, body))
-            if is_passing_fault(status, headers) and not self._is_challenge(url, reply):
+            if is_fault and not self._is_challenge(url, reply):
                 pace.back_off(started, overloaded=status in (429, 503))
                 order.was_asked_to_wait = self._heed_retry_after(url, reply)
             else:
