@@ -1,13 +1,13 @@
 """Writes `comments.jsonl`, in the same order on every executor and in bounded memory.
 
-Any process may take a share of the comments. It leaves them in sorted runs, each behind what it is sorted by.
+Any process may take a share of the comments. It leaves them in pieces, and lists those by their threads.
 """
 
-import io
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 
@@ -16,26 +16,14 @@ from msgspec import Struct, field
 
 from ..extraction.comment import Comment
 from ..streaming.sorting import SortedRuns
-from .copies import RENAMED
-from .records import CommentRecord
+from .pieces import Piece, PieceFiles, in_order
+from .versions import RENAMED
 
-_encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Comment).decode
-_thread, _title, _author = attrgetter("thread"), attrgetter("title"), attrgetter("author")
+_encoder = msgspec.json.Encoder()
+_decode_pieces = msgspec.json.Decoder(Piece).decode_lines
 _RUNS, _FACTS = "comment-runs", "comment-facts-"
-_FIRST_PLACE = 10**8  # so that all places have as many digits
-
-
-class _Order(Struct, array_like=True, gc=False):
-    thread: str
-    follows: bool
-    time: str
-    place: int
-    id: str
-    author: str
-
-
-_decode_orders = msgspec.json.Decoder(_Order).decode_lines
+_MOST_WAITING = 2**24  # characters of comments that wait for others of their threads, so that pieces are few
+_OVERHEAD = 700  # of a comment beside its text
 
 
 class ThreadFacts(Struct):
@@ -44,50 +32,48 @@ class ThreadFacts(Struct):
     sizes: dict[str, int] = field(default_factory=dict)
     titles: dict[str, str] = field(default_factory=dict)  # the least of each
     opened: set[str] = field(default_factory=set)
-    with_renamed: set[str] = field(default_factory=set)
     spellings: dict[str, int] = field(default_factory=dict)  # of the authors
 
-    def add_titles(self, titles: Iterable[tuple[str, str]]) -> None:
-        known = self.titles
-        for thread, title in titles:
-            if title <= known.get(thread, title):
-                known[thread] = title
+    def add_title(self, thread: str, title: str) -> None:
+        if title <= self.titles.get(thread, title):
+            self.titles[thread] = title
 
 
 class CommentShare:
+    """The authors that it is given are tidy. One that is to be left out is empty, and only the audit knows of it."""
+
     def __init__(self, folder: Path) -> None:
-        self._folder, self._runs = folder, SortedRuns(folder / _RUNS)
+        self._folder, self._runs, self.files = folder, SortedRuns(folder / _RUNS), PieceFiles(folder)
         self._sizes, self._spellings = Counter[str](), Counter[str]()
         self._facts = ThreadFacts(self._sizes, spellings=self._spellings)
+        self._comments, self._places, self._waiting = list[Comment](), list[int](), 0
 
-    def add(self, records: list[CommentRecord]) -> None:
-        """Their authors are tidy. One that is to be left out is empty, and only the audit knows of its comment."""
-        facts, comments = self._facts, [record.comment for record in records]
-        self._sizes.update(map(_thread, comments))
-        self._spellings.update(map(_author, comments))
-        facts.add_titles(zip(map(_thread, comments), map(_title, comments), strict=True))
-        facts.opened.update([each.thread for each in comments if each.opens])
-        facts.with_renamed.update([each.thread for each in comments if RENAMED in each.id])
-        self._runs.extend(
-            [
-                b"%b\t%b\n"
-                % (
-                    _encode(
-                        _Order(
-                            each.thread, not each.opens, each.time, _FIRST_PLACE + record.place, each.id, each.author
-                        )
-                    ),
-                    _encode(each),
-                )
-                for record, each in zip(records, comments, strict=True)
-                if each.author
-            ]
-        )
+    def add(self, comments: list[Comment], places: list[int]) -> None:
+        self._comments += comments
+        self._places += places
+        self._waiting += sum([len(each.text) + _OVERHEAD for each in comments])
+        if self._waiting > _MOST_WAITING:
+            self._write_waiting()
+
+    def _write_waiting(self) -> None:
+        for piece, _ in self.files.write(self._comments, self._places):
+            self.add_piece(piece)
+        self._comments, self._places, self._waiting = [], [], 0
+
+    def add_piece(self, piece: Piece) -> None:
+        self._sizes[piece.thread] += len(piece.authors)
+        self._spellings.update(piece.authors)
+        self._facts.add_title(piece.thread, piece.title)
+        if piece.is_opened:
+            self._facts.opened.add(piece.thread)
+        self._runs.extend([_encoder.encode(piece) + b"\n"])
 
     def close(self) -> None:
+        self._write_waiting()
+        self.files.close()
         self._runs.flush()
         with open(tempfile.mkstemp(prefix=_FACTS, dir=self._folder)[0], "wb") as file:
-            file.write(_encode(self._facts))
+            file.write(_encoder.encode(self._facts))
 
 
 class CommentFile:
@@ -100,9 +86,9 @@ class CommentFile:
             share = msgspec.json.decode(path.read_bytes(), type=ThreadFacts)
             sizes.update(share.sizes)
             spellings.update(share.spellings)
-            self.facts.add_titles(share.titles.items())
+            for thread, title in share.titles.items():
+                self.facts.add_title(thread, title)
             self.facts.opened |= share.opened
-            self.facts.with_renamed |= share.with_renamed
         del spellings[""]
         self.count = spellings.total()
 
@@ -116,24 +102,16 @@ class CommentFile:
         return {folded: sorted(names, key=lambda name: (-counts[name], name)) for folded, names in several}
 
     def write(self, path: Path) -> None:
-        homes = self._homes()
         respelt = {name: names[0] for names in self.spellings.values() for name in names[1:]}
-        changing = self.facts.with_renamed | set(homes.values())
-        thread, renamed = "", dict[str, str]()
-        with path.open("wb") as file:
-            for block in self._in_order(homes).blocks():
-                orders, lines = _halves(block)
-                for place, order in enumerate(_decode_orders(b"\n".join(orders)) if respelt or changing else ()):
-                    if order.author in respelt or order.thread in changing:
-                        comment = _decode(lines[place])
-                        if order.thread != thread:
-                            thread, renamed = order.thread, {}
-                        if RENAMED in comment.id:
-                            renamed[comment.id.rpartition(RENAMED)[0]] = comment.id
-                        comment.thread, comment.parent = thread, renamed.get(comment.parent, comment.parent)
-                        comment.author = respelt.get(comment.author, comment.author)
-                        lines[place] = _encode(comment) + b"\n"
-                file.write(b"".join(lines))
+        changing, files = {"", *respelt}, PieceFiles(self._folder)
+        with path.open("wb", 2**18) as file:
+            for thread, same in groupby(self._pieces_in_order(), attrgetter("thread")):
+                first, *others = same
+                if others or first.is_stale or first.has_renamed or not changing.isdisjoint(first.authors):
+                    file.write(_encoder.encode_lines(_joined(thread, [first, *others], files, respelt)))
+                else:
+                    file.write(files.lines(first))
+        files.close()
 
     def _homes(self) -> dict[str, str]:
         """A forum's later pages can have URLs of their own. They join the one opened thread that has their title."""
@@ -145,20 +123,25 @@ class CommentFile:
         )
         return {thread: homes[0] for thread, homes in strays if len(homes) == 1}
 
-    def _in_order(self, homes: dict[str, str]) -> SortedRuns:
+    def _pieces_in_order(self) -> Iterator[Piece]:
         runs = SortedRuns(self._folder / _RUNS)
-        if not homes:
-            return runs
-        moved = SortedRuns(self._folder / "comments-at-home")
-        for block in runs.blocks():
-            orders, records = _halves(block)
-            at_home = _decode_orders(b"\n".join(orders))
-            for order in at_home:
-                order.thread = homes.get(order.thread, order.thread)
-            moved.extend([b"%b\t%b" % (_encode(order), record) for order, record in zip(at_home, records, strict=True)])
-        return moved
+        if homes := self._homes():
+            moved = SortedRuns(self._folder / "comments-at-home")
+            for pieces in map(_decode_pieces, runs.blocks()):
+                for piece in pieces:
+                    piece.thread = homes.get(piece.thread, piece.thread)
+                moved.extend([_encoder.encode(piece) + b"\n" for piece in pieces])
+            runs = moved
+        return chain.from_iterable(map(_decode_pieces, runs.blocks()))
 
 
-def _halves(block: bytes) -> tuple[list[bytes], list[bytes]]:
-    orders, _, records = zip(*[line.partition(b"\t") for line in io.BytesIO(block)], strict=True)
-    return list(orders), list(records)
+def _joined(thread: str, pieces: list[Piece], files: PieceFiles, respelt: dict[str, str]) -> Iterator[Comment]:
+    comments = [comment for piece in pieces for comment in files.comments(piece)]
+    renamed: dict[str, str] = {}
+    for comment in in_order(comments, [place for piece in pieces for place in piece.places])[0]:
+        if comment.author:
+            if RENAMED in comment.id:
+                renamed[comment.id.rpartition(RENAMED)[0]] = comment.id
+            comment.thread, comment.parent = thread, renamed.get(comment.parent, comment.parent)
+            comment.author = respelt.get(comment.author, comment.author)
+            yield comment

@@ -1,88 +1,116 @@
-"""Makes each comment one record: names the copies for the first pass, and joins the versions that it keeps.
+"""Names the copies of comments for the first pass, so that those of one comment meet.
 
 A site's id is not enough by itself. Two blogs on one host each have a comment 12, and some sites give no ids. So copies
-that differ are kept as versions under one key, and are compared when they are read.
+that differ are kept as versions under one identity, and are compared when they are read.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
-from datetime import date
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
-from itertools import chain
+from operator import attrgetter
 from zlib import crc32
 
-import msgspec
+from msgspec import Struct, field
 
 from ..extraction.batch import Batch
 from ..extraction.comment import CONTENT_ID, Comment, lasting_words
 from ..extraction.extractor import COMMENT_FINDER
 from ..web.page import Page
 from ..web.text import clean_text, digest
-from ..web.urls import without_paging
-from .lines import Kind, Records, record_lines
+from .lines import Kind, record_lines
 from .records import CommentRecord
 
-RENAMED = "@"  # parts an id that several comments have from what makes it unique
-_TELLING_LENGTH = 30  # of a text that nobody writes twice by chance
-_LONG_NUMBER = 4  # digits, from which a number is no mere place in a thread
-_MOST_COMPARED = 6
+TELLING_LENGTH = 30  # of a text that nobody writes twice by chance
 _LEAD_TEXTS = 6
 _DESCENDING = str.maketrans("0123456789", "9876543210")
 _SIGNS = re.compile(r"[\W_]+")
-_decoder = msgspec.json.Decoder(CommentRecord)
-
-_Copy = tuple[str, str, str, CommentRecord]  # with its identity, version and rank
+_id = attrgetter("id")
 
 
-def comment_lines(comments: list[Comment], page: Page, by_text: bool) -> list[bytes]:
-    """`by_text` is for a store in which one comment can have two ids, as when Disqus is synced with WordPress."""
-    copies = (_of_batch if isinstance(page, Batch) else _of_page)(comments, page)
-    return record_lines(COMMENT_FINDER, Kind.COMMENT, map(_under_its_text, copies) if by_text else copies)
+class _Marks(Struct, array_like=True, gc=False):
+    """These stand in for the id that a site does not give. `CommentRecord` explains them."""
+
+    identity: str
+    repeat: int
+    turn: int
+    lead: tuple[int, ...]
 
 
-def _under_its_text(copy: _Copy) -> _Copy:
-    identity, version, rank, record = copy
-    record.by_text = True
-    return (
-        f"said-{digest(_letters(record.comment.text or record.comment.author))}",
-        digest(identity + version),
-        rank,
-        record,
-    )
+class Origin(Struct, array_like=True, gc=False):
+    """What a page or a batch tells about its comments. With it, their copies can be named when the page is gone."""
 
+    ranks: tuple[str, str]  # of a dated comment and of an undated one
+    by_text: bool  # for a store in which one comment can have two ids, as when Disqus is synced with WordPress
+    is_posted: bool = False
+    is_declared: bool = True
+    context: int = 0
+    marks: dict[int, _Marks] = field(default_factory=dict)  # by place
 
-def _of_batch(comments: list[Comment], batch: Page) -> Iterator[_Copy]:
-    """The platform's own copy outranks every page's, so that a name has one spelling."""
-    rank = f"-{batch.imported:d}{batch.fetched.translate(_DESCENDING)}"
-    for comment in comments:
-        # Among comments of one moment, this place puts id 9 before id 10.
-        record = CommentRecord(comment, len(comment.id), True, is_posted=True)
-        yield comment.id, f"{crc32(comment.thread.encode()):x}", rank, record
+    def places(self, comments: list[Comment]) -> Sequence[int]:
+        # Among a batch's comments of one moment, id 9 comes before id 10.
+        return [len(each.id) for each in comments] if self.is_posted else range(len(comments))
 
+    def identities(self, comments: list[Comment], places: Iterable[int]) -> list[str]:
+        if self.by_text:
+            return [f"said-{digest(letters_of(each.text or each.author))}" for each in comments]
+        return list(map(self._own_identity, comments, places) if self.marks else map(_id, comments))
 
-def _of_page(comments: list[Comment], page: Page) -> Iterator[_Copy]:
-    is_declared, rank = bool(page.declared_thread), _rank(page)
-    context = crc32(f"{page.title} {page.declared_thread or page.host}".encode())
-    repeats, turns, lead = Counter[tuple[str, str]](), Counter[str](), None
-    for place, comment in enumerate(comments):
-        record, identity = CommentRecord(comment, place, is_declared), comment.id
-        if identity.startswith(CONTENT_ID):
-            words = lasting_words(comment.text)
-            if lead is None and not (comment.time and len(words) >= _TELLING_LENGTH):  # or else it is not needed
-                lead = _lead(page, comments[0])
-            identity = CONTENT_ID + digest(f"{clean_text(comment.author).casefold()} {comment.time[:16] or words}")
-            record.repeat, record.turn, record.lead = repeats[identity, words], turns[identity], lead or ()
-            repeats[identity, words] += 1
-            turns[identity] += 1
+    def _own_identity(self, comment: Comment, place: int) -> str:
+        return self.marks[place].identity if place in self.marks else comment.id
+
+    def lines(self, copies: Iterable[tuple[str, Comment, int]]) -> list[bytes]:
+        """Each copy comes with its identity and its place."""
+        return record_lines(COMMENT_FINDER, Kind.COMMENT, (self._named(*copy) for copy in copies))
+
+    def _named(self, identity: str, comment: Comment, place: int) -> tuple[str, str, str, CommentRecord]:
+        record = CommentRecord(comment, place, self.is_declared, is_posted=self.is_posted, by_text=self.by_text)
+        if self.is_posted:
+            version = f"{crc32(comment.thread.encode()):x}"
+        elif marks := self.marks.get(place):
+            record.repeat, record.turn, record.lead = marks.repeat, marks.turn, marks.lead
             version = digest(f"{comment.id} {comment.thread}")
         else:
-            version = f"{crc32(comment.text[-40:].encode(), context):x}.{len(comment.text)}.{comment.time[:10]}"
-        yield identity, version, rank[not comment.time], record
+            version = f"{crc32(comment.text[-40:].encode(), self.context):x}.{len(comment.text)}.{comment.time[:10]}"
+        if self.by_text:
+            version = digest(self._own_identity(comment, place) + version)
+        return identity, version, self.ranks[not comment.time], record
 
 
-def _rank(page: Page) -> tuple[str, str]:
-    """For a dated comment and an undated one. The best copy is on the page itself, dated, and the latest."""
+def origin_of(comments: list[Comment], page: Page, by_text: bool) -> Origin:
+    if isinstance(page, Batch):  # the platform's own copy outranks every page's, so that a name has one spelling
+        rank = f"-{page.imported:d}{page.fetched.translate(_DESCENDING)}"
+        return Origin((rank, rank), by_text, is_posted=True)
+    context = crc32(f"{page.title} {page.declared_thread or page.host}".encode())
+    marks = _marks(comments, page) if CONTENT_ID in "".join(map(_id, comments)) else {}
+    return Origin(_ranks(page), by_text, False, bool(page.declared_thread), context, marks)
+
+
+def comment_lines(comments: list[Comment], origin: Origin) -> list[bytes]:
+    places = origin.places(comments)
+    return origin.lines(zip(origin.identities(comments, places), comments, places, strict=True))
+
+
+def letters_of(text: str) -> str:
+    return _SIGNS.sub("", text[:1000].casefold())[:200]
+
+
+def _marks(comments: list[Comment], page: Page) -> dict[int, _Marks]:
+    marks, repeats, turns, lead = {}, Counter[tuple[str, str]](), Counter[str](), None
+    for place, comment in enumerate(comments):
+        if comment.id.startswith(CONTENT_ID):
+            words = lasting_words(comment.text)
+            if lead is None and not (comment.time and len(words) >= TELLING_LENGTH):  # or else it is not needed
+                lead = _lead(page, comments[0])
+            identity = CONTENT_ID + digest(f"{clean_text(comment.author).casefold()} {comment.time[:16] or words}")
+            marks[place] = _Marks(identity, repeats[identity, words], turns[identity], lead or ())
+            repeats[identity, words] += 1
+            turns[identity] += 1
+    return marks
+
+
+def _ranks(page: Page) -> tuple[str, str]:
+    """The best copy is on the page itself, dated, and the latest."""
     is_elsewhere = page.canonical_url not in (None, page.url)
     rest = f"{page.imported:d}{page.fetched[:10].translate(_DESCENDING)}{is_elsewhere:d}{len(page.url):04}{page.url}"
     return f"{page.is_print_view:d}0{rest}", f"{page.is_print_view:d}1{rest}"
@@ -99,132 +127,6 @@ def _lead(page: Page, first: Comment) -> tuple[int, ...]:
             and lasting_words(text) == "".join(text.split())
         ):
             above.append(text)
-    if max(map(len, above), default=0) < _TELLING_LENGTH:  # a post may be a picture alone
+    if max(map(len, above), default=0) < TELLING_LENGTH:  # a post may be a picture alone
         above += [(image.attr("src") or "").rpartition("/")[2] for image in page.dom.select("img:not(li *)")[:3]]
     return tuple(crc32(text.encode()) for text in nlargest(_LEAD_TEXTS, above, key=len))
-
-
-def distinct_comments(kept: Records) -> list[CommentRecord]:
-    return [*_decoder.decode_lines(kept.lone), *chain.from_iterable(map(_distinct_among, kept.versions))]
-
-
-def _distinct_among(versions: list[bytes]) -> list[CommentRecord]:
-    """Give the best version of each comment among those that were kept under one key, each with an id of its own."""
-    best: list[CommentRecord] = []
-    earlier = defaultdict[Hashable, list[CommentRecord]](list)
-    for record in map(_decoder.decode, versions):
-        # Where each thread numbers from 1 the versions are many, so only those with something in common are compared.
-        comment = record.comment
-        traits = (comment.thread, lasting_words(comment.text), comment.title, record.lead, None)
-        is_same = _are_same_by_content if comment.id.startswith(CONTENT_ID) else _are_same_by_id
-        is_same = _are_same_by_text if record.by_text else is_same
-        if not any(is_same(record, other) for trait in traits for other in earlier[trait][-_MOST_COMPARED:]):
-            best.append(record)
-        for trait in traits:
-            earlier[trait].append(record)
-    taken: set[str] = set()
-    for record in sorted(best, key=lambda record: (record.comment.time or "~", record.comment.thread)):
-        comment = record.comment
-        if comment.id in taken:  # the earliest keeps it, so that later comments never change an id
-            place = without_paging(comment.thread)
-            unique = f"{comment.id}{RENAMED}{digest(place.partition('/')[2])[:12]}"
-            comment.id = f"{unique}-{digest(place + comment.text)[:8]}" if unique in taken else unique
-        taken.add(comment.id)
-    return best
-
-
-def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
-    one, other = first.comment, second.comment
-    if one.thread == other.thread:
-        return True
-    if _days_apart(one.time, other.time) > 1:  # time zones account for one
-        return False
-    if (first.is_posted or second.is_posted) and _agree_in_letters(one, other):
-        return True
-    shorter, longer = sorted((lasting_words(one.text), lasting_words(other.text)), key=len)
-    is_excerpt = len(shorter) >= _TELLING_LENGTH and longer.startswith(shorter[:-4])
-    has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
-    (host, _, path), (other_host, _, other_path) = (without_paging(each.thread).partition("/") for each in (one, other))
-    has_same_title = bool(one.title) and one.title == other.title
-    is_elsewhere = (
-        one.title != other.title or path.rpartition("/")[0] != other_path.rpartition("/")[0] or shorter != longer
-    )
-    if first.is_declared and second.is_declared and path != other_path and not has_same_title and is_elsewhere:
-        # As after a thread was renamed, or on a member's page, which may show no date.
-        return is_excerpt and (has_same_minute or not (one.time and other.time)) and one.author == other.author
-    if is_excerpt:
-        return True
-    if host != other_host:
-        return shorter == longer and (has_same_title or bool(one.time and other.time))
-    if shorter and _are_in_two_blogs(path, other_path) and not _is_edit(shorter, longer):
-        return False
-    is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
-    return shorter == longer or is_site_wide or (one.author == other.author and has_same_minute and has_same_title)
-
-
-def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
-    """They have one text already."""
-    one, other = first.comment, second.comment
-    is_same_author = _letters(one.author) == _letters(other.author)
-    if one.id.startswith(CONTENT_ID) and other.id.startswith(CONTENT_ID):
-        return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
-    if one.id == other.id:
-        return _are_same_by_id(first, second)
-    is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted) and (
-        first.is_posted or second.is_posted
-    )
-    paths = {without_paging(each.thread).partition("/")[2] for each in (one, other)}
-    is_one_thread = len(paths) == 1 or (bool(one.title) and _letters(one.title) == _letters(other.title))
-    return is_of_two_sources and is_same_author and is_one_thread and _days_apart(one.time, other.time) <= 1
-
-
-def _letters(text: str) -> str:
-    return _SIGNS.sub("", text[:1000].casefold())[:200]
-
-
-def _agree_in_letters(one: Comment, other: Comment) -> bool:
-    """A platform's own copy may have an older URL, straight quotes, and smileys that a page shows as pictures."""
-    agreeing = (_letters(one[name]) == _letters(other[name]) for name in ("author", "title", "text") if one[name])
-    return sum(agreeing) >= 2
-
-
-def _are_in_two_blogs(*paths: str) -> bool:
-    """Whether two threads lie in different folders of their host. A year is no such folder."""
-    folders = {path.partition("/")[0] for path in paths if "/" in path}
-    return len(folders) == 2 and not any(map(str.isdigit, folders))
-
-
-def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
-    """They have one author and one time already."""
-    one, other = first.comment, second.comment
-    words, other_words = lasting_words(one.text), lasting_words(other.text)
-    leads = set(first.lead), set(second.lead)
-    if first.is_declared and second.is_declared:
-        is_one_thread = without_paging(one.thread).partition("/")[2] == without_paging(other.thread).partition("/")[2]
-    else:
-        # A copy of a page adds or drops furniture. Two pages under one title each have something that the other lacks.
-        is_alike = leads[0] <= leads[1] or leads[1] <= leads[0]
-        is_alike |= len(words) >= _TELLING_LENGTH and (bool(one.time) or first.lead[:1] == second.lead[:1])
-        is_one_thread = one.thread == other.thread or (one.title == other.title and is_alike)
-    if words == other_words:
-        is_unique = (
-            len(words) >= _TELLING_LENGTH and len(one.time) > 10 and not (first.is_declared and second.is_declared)
-        )
-        return first.repeat == second.repeat and (is_one_thread or (is_unique and _share_title(one, other)))
-    return is_one_thread and first.turn == second.turn and _is_edit(words, other_words)
-
-
-def _share_title(one: Comment, other: Comment) -> bool:
-    return one.title in other.title or other.title in one.title
-
-
-def _is_edit(words: str, other: str) -> bool:
-    from difflib import SequenceMatcher
-
-    return SequenceMatcher(None, words[:1000], other[:1000], autojunk=False).ratio() >= 0.85
-
-
-def _days_apart(time: str, other: str) -> int:
-    if min(len(time), len(other)) < 10:
-        return 0
-    return abs((date.fromisoformat(time[:10]) - date.fromisoformat(other[:10])).days)

@@ -1,7 +1,8 @@
 """The second pass's mapper: the records that were kept in, and sums by key, group and month out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
+from operator import attrgetter
 
 import msgspec
 
@@ -12,12 +13,15 @@ from ..messages.errors import Failure
 from ..settings.key_rules import KeyRules
 from ..settings.site import Site
 from .attempts import Attempts
-from .copies import distinct_comments
+from .comment_file import CommentShare
 from .counter import HitCounter
 from .lines import Kind, Line, Records, not_ours, read_lines
-from .records import CommentRecord, HitRecord, PassageRecord
+from .records import HitRecord, PassageRecord
+from .sheets import Sheet
 from .shortcut import Shortcut
+from .versions import distinct_comments
 
+_COUNTED = list(map(attrgetter, ("author", "time", "url", "rule")))
 _decode_hits = msgspec.json.Decoder(HitRecord).decode_lines
 _decode_passages = msgspec.json.Decoder(PassageRecord).decode_lines
 
@@ -41,10 +45,10 @@ def map_records(
             if found.kind != Kind.COMMENT:
                 yield from owner.count(found)
             else:
-                records = tidy_comments(found, owner.counter.rules)
-                mapper.count_comments([record.comment for record in records])
+                comments, places = tidy_comments(found, owner.counter.rules)
+                mapper.count_comments(comments)
                 if share:
-                    share.add(records)
+                    share.add(comments, places)
         except msgspec.DecodeError:
             raise not_ours(found) from None
         yield from mapper.drain_full()
@@ -53,12 +57,29 @@ def map_records(
     yield mapper.finish()
 
 
-def tidy_comments(kept: Records, rules: KeyRules) -> list[CommentRecord]:
-    """Give each once, with its author as counted, or empty if that is to be left out."""
-    records, tidy = distinct_comments(kept), rules.tidy
-    for record in records:
-        record.comment.author = tidy(record.comment.author) or ""
-    return records
+def map_sheets(
+    site: Site, extractors: list[Extractor], sheets: Iterable[tuple[Sheet, Container[str]]], shortcut: Shortcut
+) -> Iterator[bytes]:
+    """Count the comments that have no copy, and give the first pass's lines for the others."""
+    mapper, share = SecondMapper(site, extractors, shortcut), shortcut.comment_share()
+    for sheet, copied in sheets:
+        yield from mapper.sift(sheet, copied, share)
+        yield from mapper.drain_full()
+    share.close()
+    yield mapper.finish()
+
+
+def tidy_comments(kept: Records, rules: KeyRules) -> tuple[list[Comment], list[int]]:
+    """Give each once, and its place on its page."""
+    records = distinct_comments(kept)
+    return _with_tidy_authors([each.comment for each in records], rules), [each.place for each in records]
+
+
+def _with_tidy_authors(comments: list[Comment], rules: KeyRules) -> list[Comment]:
+    """One that is to be left out becomes empty."""
+    for comment in comments:
+        comment.author = rules.tidy(comment.author) or ""
+    return comments
 
 
 class SecondMapper:
@@ -66,15 +87,38 @@ class SecondMapper:
         self.counters = {each.name: _RecordCounter(site, each, shortcut) for each in extractors}
         self._readers = [self.counters[each.name] for each in extractors if each.reads == "comments"]
 
+    def sift(self, sheet: Sheet, copied: Container[str], share: CommentShare) -> Iterator[bytes]:
+        piece, counter = sheet.piece, self.counters[COMMENT_FINDER].counter
+        counter.add_to(Kind.WAITING, amount=-len(piece.places))
+        if copied:
+            copies = list(zip(sheet.identities, share.files.comments(piece), piece.places, strict=True))
+            yield b"".join(sheet.origin.lines(copy for copy in copies if copy[0] in copied))
+            alone = [copy for copy in copies if copy[0] not in copied]
+            self.count_comments(comments := _with_tidy_authors([comment for _, comment, _ in alone], counter.rules))
+            share.add(comments, [place for _, _, place in alone])
+            return
+        authors = [name or "" for name in map(counter.rules.tidy, piece.authors)]
+        piece.authors, piece.is_stale = authors, authors != piece.authors
+        self._count_authors(authors, sheet.times, sheet.urls, sheet.rules)
+        self._read(share.files.comments(piece) if self._readers else [])
+        share.add_piece(piece)
+
     def count_comments(self, comments: list[Comment]) -> None:
+        self._count_authors(*([*map(column, comments)] for column in _COUNTED))
+        self._read(comments)
+
+    def _count_authors(self, authors: list[str], times: list[str], urls: list[str], rules: list[str]) -> None:
         finder = self.counters[COMMENT_FINDER]
-        finder.kept += len(comments)
+        finder.kept += len(authors)
         add = finder.counter.add
-        for comment in comments:
-            if author := comment.author:
-                add(author, "", comment.time[:10], 1, comment.url, comment.rule, author)
-                for reader in self._readers:
-                    reader.read(msgspec.structs.replace(comment))
+        for author, time, url, rule in zip(authors, times, urls, rules, strict=True):
+            if author:
+                add(author, "", time[:10], 1, url, rule, author)
+
+    def _read(self, comments: list[Comment]) -> None:
+        for reader in self._readers:
+            for comment in (each for each in comments if each.author):
+                reader.read(msgspec.structs.replace(comment))
 
     def drain_full(self) -> list[bytes]:
         return [each.counter.drain() for each in self.counters.values() if each.counter.is_full]

@@ -13,7 +13,7 @@ from ..web.page import Page
 from ..web.text import digest
 from .attempts import Attempts
 from .audit import figure_line
-from .copies import comment_lines
+from .copies import comment_lines, origin_of
 from .counter import HitCounter
 from .lines import Kind, line, record_lines
 from .records import HitRecord, PassageRecord
@@ -39,7 +39,7 @@ def map_pages(
         if len(lines) >= _LINES_PER_BLOCK:
             yield b"".join(lines)
             lines = []
-    yield b"".join([*lines, *(keeper.counter.drain() for keeper in keepers)])
+    yield b"".join([*lines, *(keeper.finish() for keeper in keepers)])
 
 
 class _Keeper:
@@ -49,6 +49,7 @@ class _Keeper:
         self._by_text = site.match_by_text
         self.counter = HitCounter(site, extractor, shortcut)
         self._attempts = Attempts(self.counter)
+        self._sheets = shortcut and shortcut.sheet_writer()
 
     def lines_for(self, page: Page) -> list[bytes]:
         self.counter.add_to(Kind.READ, "pages")
@@ -75,8 +76,18 @@ class _Keeper:
         if found.comments:
             # The second pass takes one off for each comment that is kept.
             self.counter.add_to(Kind.DUPLICATES, amount=len(found.comments))
-            lines += comment_lines(found.comments, page, self._by_text)
+            origin = origin_of(found.comments, page, self._by_text)
+            if self._sheets:
+                self.counter.add_to(Kind.WAITING, amount=len(found.comments))
+                self._sheets.add(found.comments, origin)
+            else:
+                lines += comment_lines(found.comments, origin)
         return lines
+
+    def finish(self) -> bytes:
+        if self._sheets:
+            self._sheets.close()
+        return self.counter.drain()
 
     def _hit_records(self, hits: list[Hit], url: str) -> Iterator[tuple[str, str, str, HitRecord]]:
         """Those with no identity are counted at once."""

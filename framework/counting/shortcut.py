@@ -7,6 +7,7 @@ from msgspec import Struct
 from ..settings.key_rules import KeyRules
 from .comment_file import CommentShare
 from .parts import PartFiles
+from .sheets import Sheets, SheetWriter
 
 
 class Shortcut(Struct, frozen=True):
@@ -20,3 +21,10 @@ class Shortcut(Struct, frozen=True):
 
     def comment_share(self) -> CommentShare:
         return CommentShare(self.folder)
+
+    def sheet_writer(self) -> SheetWriter:
+        return SheetWriter(self.folder)
+
+    def sheets(self) -> Sheets:
+        """Give what the first pass has left in the place of its comments' lines. `map_sheets` must then read it."""
+        return Sheets(self.folder)

@@ -12,7 +12,7 @@ from pathlib import Path
 import turbohtml  # noqa: F401 (loaded once, before the fork)
 
 from crawl_and_count import Console, CountJob, Entry, map_pages
-from crawl_and_count.counting import is_record, key_of, map_records
+from crawl_and_count.counting import is_record, key_of, map_records, map_sheets
 from crawl_and_count.streaming import aggregate, aggregate_files, consumed_blocks, core_count, run_workers, split_lines
 
 _MOST_PAGES_PER_SHARE = 32  # few, so that the cores finish together
@@ -43,6 +43,14 @@ def run_count(job: CountJob, console: Console) -> Iterator[bytes]:
             return map_records(job.site, job.extractors, kept, job.shortcut)
 
         list(_run(keep, len(shares), f"Reading {pages:,} pages", console))
+        if (shortcut := job.shortcut) and (sheets := shortcut.sheets()):
+
+            def sift(numbers: Iterator[int]) -> Iterable[bytes]:
+                own = chain.from_iterable(map(sheets.read, numbers))
+                _partition(map_sheets(job.site, job.extractors, own, shortcut), partitions, scratch)
+                return ()
+
+            list(_run(sift, len(sheets), "Looking for copies", console))
         yield from aggregate(_run(count, partitions, "Counting", console), scratch, memory=_REDUCER_MEMORY)
         for block in consumed_blocks(sorted(scratch.glob("kept-*"))):
             yield from split_lines(block)
