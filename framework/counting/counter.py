@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 from operator import itemgetter
 
+from msgspec import Struct
+
 from ..extraction.extractor import Extractor, Hit, Note, Passage
 from ..settings.key_rules import KeyRules
 from ..settings.sieve import Sieve
@@ -17,6 +19,11 @@ from .values import Values, billionths
 
 _MOST_HELD = 400_000  # in units of about 100 bytes
 _MOST_WAITING_KEYS = 200_000
+
+
+class _KeyPart(Struct, gc=False):
+    count: int
+    link: str
 
 
 class HitCounter:
@@ -33,7 +40,7 @@ class HitCounter:
     def _start(self) -> None:
         self._rows: dict[tuple[str, str], RowPart] = {}
         self._passages = defaultdict[str, list[tuple[str, list[str]]]](list)
-        self._keys = defaultdict[str, tuple[Counter[str], dict[str, str]]](lambda: (Counter(), {}))  # with their links
+        self._keys = defaultdict[str, dict[str, _KeyPart]](dict)  # by group
         self._sums = Counter[tuple[str, ...]]()
         self._by_rule = Counter[str]()
         self._remarks: list[str] = []
@@ -106,14 +113,20 @@ class HitCounter:
 
     def _count_passages(self) -> None:
         for group, passages in self._passages.items():
-            (counts, links), least = self._keys[group], dict[str, str]()
-            known = len(counts)
-            passages.sort(key=itemgetter(0), reverse=True)
-            counts.update(chain.from_iterable(map(itemgetter(1), passages)))
-            for link, keys in passages:
-                least.update(zip(keys, repeat(link)))
-            links |= {key: link for key, link in least.items() if link <= links.get(key, link)}
-            self._held += 3 * (len(counts) - known)
+            counts, links = Counter[str](), list[str]()
+            for link, keys in sorted(passages, key=itemgetter(0)):
+                counts.update(keys)
+                links += repeat(link, len(counts) - len(links))  # its new keys stand last, and no lesser link has them
+            parts = self._keys[group]
+            known = len(parts)
+            for key, count, link in zip(counts, counts.values(), links, strict=True):
+                if (part := parts.get(key)) is None:
+                    parts[key] = _KeyPart(count, link)
+                else:
+                    part.count += count
+                    if link < part.link:
+                        part.link = link
+            self._held += 2 * (len(parts) - known)
         self._passages.clear()
         self._waiting_keys = 0
 
@@ -145,10 +158,10 @@ class HitCounter:
     def _parts(self) -> Iterator[RowPart]:
         self._count_passages()
         yield from self._rows.values()
-        for group, (counts, links) in self._keys.items():
-            for key, count in counts.items():
+        for group, parts in self._keys.items():
+            for key, part in parts.items():
                 if tidy := key if self._keys_are_tidy else self.rules.tidy(key):
-                    yield RowPart("", "", tidy, group, count, links[key])
+                    yield RowPart("", "", tidy, group, part.count, part.link)
 
     def _row_lines(self) -> Iterator[str]:
         name = self.name

@@ -1,7 +1,6 @@
 """A comment, and the id that makes it the same one wherever it is found."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -48,15 +47,15 @@ def _without_passing(line: str) -> str:
 
 def complete_comments(comments: Sequence[Comment], page: Page) -> None:
     """Fill in the thread, title, link and id of each comment that lacks one, from the page that shows them."""
-    repeats = Counter[str]()
-    for comment in (each for each in comments if not (each.id and each.url and each.thread and each.title)):
+    repeats: dict[str, int] = {}
+    for comment in [each for each in comments if not (each.id and each.url and each.thread and each.title)]:
         comment.thread = comment.thread or page.thread_url
         comment.title = comment.title or page.title
         comment.url = comment.url or page.url
         if not comment.id:
             thread = page.thread.partition("/")[2] if page.declared_thread else page.thread
             said = f"{clean_text(comment.author).casefold()} {comment.time} {lasting_words(comment.text)}"
-            repeats[said] += 1
+            repeats[said] = repeats.get(said, 0) + 1
             comment.id = CONTENT_ID + digest(f"{thread} {repeats[said]} {said}")
 
 

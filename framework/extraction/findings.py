@@ -41,10 +41,10 @@ def find(extractor: Extractor, given: Page | Comment | list[Comment]) -> Finding
         raise Failure("it returned a single hit or note. Use yield, or return a list")
     findings, finds_comments = Findings(), extractor.name == COMMENT_FINDER and isinstance(given, Page)
     for each in found:
-        if isinstance(each, Hit):
-            findings.hits.append(each)
-        elif finds_comments and isinstance(each, Comment):
+        if finds_comments and isinstance(each, Comment):
             findings.comments.append(each)
+        elif isinstance(each, Hit):
+            findings.hits.append(each)
         elif isinstance(each, Figure) and extractor.name == COMMENT_FINDER:
             findings.figures.append(each)
         elif isinstance(each, Passage) and extractor.split and not isinstance(given, list):

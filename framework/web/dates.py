@@ -54,9 +54,12 @@ _ANY_TIME = re.compile(
       | \w[ ]{any_word("ago")}\b | \b{any_word("before")}[ ](?:\d|ein|un) | ^{any_word("days")}$ | ^\d\d?[ ]?[hdwy]$"""
 )
 _BESIDE_NUMBER = re.compile(rf"(?<=\d)(?:st|nd|rd|th|\.)? (?:de )?({_NAME})(?!\w)|\b({_NAME})\.? '?(?=\d)")
-_ALL_AS_WE_WRITE = re.compile(r"(?a)(?:\d{4}-\d\d-\d\dT[012]\d:\d\d:\d\d(?:Z|[+-](?:0\d|1[0-4]):\d\d)? ?)+")
+_AS_WE_WRITE = {f"0000-00-00T00:00:00{zone}" for zone in ("", "Z", "+00:00", "-00:00")}
+_WORDS = re.compile("[a-z]+").findall
+_FIRST_DIGIT = re.compile(r"\d")
 _LONGEST_TEXT = 300
 _DIGITS = "0123456789"
+_ZEROS = str.maketrans(_DIGITS, "0" * 10)
 _ENGLISH = frozenset(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
 
 
@@ -105,11 +108,15 @@ def date_order(texts: Sequence[str], language: str = "") -> DateOrder | None:
 
 
 def _readings(texts: Sequence[str], language: str) -> list[str | _Unsure | None]:
-    # What stands before the time of day is the same for many comments, so its reading is at hand.
-    return [
-        (":" in text and _read(text.partition(":")[0].rstrip(_DIGITS), language)) or _read(text, language)
-        for text in texts
-    ]
+    return [(":" in text and _read(_around_day(text), language)) or _read(text, language) for text in texts]
+
+
+def _around_day(text: str) -> str:
+    """Leave out the time of day and the writer's name. The rest is the same for many, so its reading is at hand."""
+    day = text.partition(":")[0].rstrip(_DIGITS)
+    digit = _FIRST_DIGIT.search(day)
+    lead = day[: digit.start()].rsplit(None, 3) if digit else ()
+    return day[len(lead[0]) :] if len(lead) > 3 else day
 
 
 def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:
@@ -119,7 +126,7 @@ def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:
 
 def read_times(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:
     """Read the dates of one page with their times of day, in ISO 8601. A zone is given only where the text has one."""
-    if _ALL_AS_WE_WRITE.fullmatch(" ".join(texts)):  # as in most `time` elements
+    if _AS_WE_WRITE.issuperset(" ".join(texts).translate(_ZEROS).split(" ")):  # as in most `time` elements
         with suppress(ValueError):
             return [text for text in texts if datetime.datetime.fromisoformat(text)]
     dates = read_dates(texts, order, language)
@@ -174,11 +181,13 @@ def _read(text: str, language: str) -> str | _Unsure | None:
     if found := _YEAR_FIRST.search(text):
         return _iso(found[1], found[2], found[3])
     months = month_names(language)
-    named = [found for pattern in _WITH_MONTH_NAME for found in pattern.finditer(text) if found["month"] in months]
+    numeric = _NUMERIC.search(text)
+    patterns = () if numeric and text.isascii() and months.keys().isdisjoint(_WORDS(text)) else _WITH_MONTH_NAME
+    named = [found for pattern in patterns for found in pattern.finditer(text) if found["month"] in months]
     if named:
         found = min(named, key=lambda found: found.end())
         return _iso(found["year"], months[found["month"]], found["day"])
-    if not (found := _NUMERIC.search(text) or (None if language in _WRITE_YEAR_FIRST else _SHORT_YEAR.search(text))):
+    if not (found := numeric or (None if language in _WRITE_YEAR_FIRST else _SHORT_YEAR.search(text))):
         return None
     both = _Unsure(_iso(found[4], found[3], found[1]), _iso(found[4], found[1], found[3]))
     before = _LAST_WORD.search(text, 0, found.start())

@@ -24,6 +24,7 @@ MAX_PAGE_BYTES = 20 * 2**20
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
 _PRINT_VIEW = re.compile(r"(?i)\W*\b(?:print(?:able)? (?:view|version)|druckansicht)\b[)\]]?")
+_MAY_NAME_A_VIEW = re.compile("page|p[aá]gina|print|seite|strona|страница|druck").search  # far quicker than those two
 _SITE_NAME = (
     ":is(#header, #masthead, [role=banner]) *, :is(#logo, .logo, .site-branding, .site-header) *, "
     "#logo, .site-title, .site-name, #site-title, #site-name, :has(> a[rel~=home]), :has(> a[href='/'])"
@@ -60,7 +61,7 @@ class Page:
 
     @cached_property
     def classes(self) -> Classes:
-        """The class names on the page, in lower case and with # for each number of several digits."""
+        """The class names on the page, in lower case and without their digits."""
         return classes_among(cast("list[str]", _every_class()(self.dom)))
 
     def shortened(self, selector: str) -> str:
@@ -159,7 +160,8 @@ class Page:
     def is_print_view(self) -> bool:
         """Whether this is a copy made for printing or for phones, which often shows less than the original."""
         title = self._head.select_one("title")
-        return self.is_amp or bool(original_of(self.url) or (title and _PRINT_VIEW.search(title.text)))
+        says_so = title and _MAY_NAME_A_VIEW(title.text.lower()) and _PRINT_VIEW.search(title.text)
+        return self.is_amp or bool(original_of(self.url) or says_so)
 
     @cached_property
     def _head(self) -> Node:
@@ -179,7 +181,7 @@ def _every_class() -> XPath:
 
 
 def _without_view(title: str) -> str:
-    return _PAGE_NUMBER.sub("", _PRINT_VIEW.sub("", title))
+    return _PAGE_NUMBER.sub("", _PRINT_VIEW.sub("", title)) if _MAY_NAME_A_VIEW(title.lower()) else title
 
 
 def _is_part(heading: str, title: str) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from .page import Page
 from .text import clean_text
@@ -54,8 +55,7 @@ def text_of(root: Node, skipped: Container[Node] = ()) -> str:
     return "".join(node.data if isinstance(node, Text) else "" if node else " " for node in walk(root, skipped))
 
 
-@dataclass(slots=True)
-class Paragraph:
+class Paragraph(Struct):
     """A paragraph is a line of a page as it is laid out, with its links."""
 
     text: str = ""

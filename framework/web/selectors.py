@@ -3,18 +3,24 @@
 import re
 from functools import lru_cache
 
-_NUMBER = re.compile(r"\d\d+")
+_DIGITS = b"0123456789"
+_ID_ALONE = re.compile(r"#[\w-]+").fullmatch
 _CLASS = re.compile(r"\.([a-z_][\w-]*)(?![\w\\-])")
 _CLASS_PART = re.compile(r"\[class[*^$~]?=([a-z_-]+)(?: i)?\]")
 _BRACKETS = re.compile(r"""\\.|\[(?:[^\]'"]|'[^']*'|"[^"]*")*\]""")
 
 Classes = frozenset[str]
 Needs = tuple[frozenset[str], tuple[str, ...], tuple[tuple["Needs", ...], ...]]  # names, parts of names, and choices
+_NO_NEEDS: Needs = frozenset(), (), ()
 
 
 def classes_among(attributes: list[str]) -> Classes:
-    """Give the names in these class attributes, in lower case and without their long numbers."""
-    return _interned(frozenset(_NUMBER.sub("#", " ".join(set(attributes)).lower()).split()))
+    """Give the names in these class attributes, in lower case and without their digits."""
+    return _interned(frozenset(_without_digits(" ".join(set(attributes)).lower()).split()))
+
+
+def _without_digits(text: str) -> str:
+    return text.encode(errors="replace").translate(None, _DIGITS).decode()
 
 
 @lru_cache(maxsize=2000)
@@ -27,7 +33,17 @@ def _interned(classes: Classes) -> Classes:
 def shortened(selector: str, classes: Classes) -> str:
     """Give the alternatives that can match where there are only these classes. It is empty if none can."""
     text = _joined(classes)
-    return ", ".join(alternative for alternative, needs in _alternatives(selector) if _is_met(needs, classes, text))
+    possible = [alternative for alternative, needs in _grouped(selector) if _is_met(needs, classes, text)]
+    return ", ".join(possible)
+
+
+@lru_cache(maxsize=2000)
+def _grouped(selector: str) -> list[tuple[str, Needs]]:
+    """Most elements have no id, which one test can tell for all the alternatives that are ids."""
+    if len(ids := [each for each, _ in _alternatives(selector) if _ID_ALONE(each)]) < 2:
+        return _alternatives(selector)
+    others = [pair for pair in _alternatives(selector) if pair[0] not in ids]
+    return [*others, (f"[id]:is({', '.join(ids)})", _NO_NEEDS)]
 
 
 @lru_cache(maxsize=1)
@@ -47,7 +63,7 @@ def _is_met(needs: Needs, classes: Classes, text: str) -> bool:
 @lru_cache(maxsize=2000)
 def _alternatives(selector: str) -> list[tuple[str, Needs]]:
     if "/*" in selector:  # a comment could hold anything
-        return [(selector, (frozenset(), (), ()))]
+        return [(selector, _NO_NEEDS)]
     found = []
     masked = _BRACKETS.sub(lambda attribute: "_" * len(attribute[0]), selector)
     depth = start = opened = 0
@@ -61,7 +77,7 @@ def _alternatives(selector: str) -> list[tuple[str, Needs]]:
             outside += " "
         elif sign == "," and not depth:
             outside = "" if "\\" in outside or not outside.isascii() else outside  # those are not worth reading
-            names = (name for name in _CLASS.findall(_BRACKETS.sub(" ", outside).lower()) if not _NUMBER.search(name))
+            names = map(_without_digits, _CLASS.findall(_BRACKETS.sub(" ", outside).lower()))
             parts = (part[1] for test in _BRACKETS.findall(outside.lower()) if (part := _CLASS_PART.fullmatch(test)))
             needs = frozenset(names), tuple(parts), tuple(choices)
             found.append((selector[start:place].strip(), needs))

@@ -33,6 +33,7 @@ _SECOND_VIEW = re.compile(
       | /(?:amp|print)(?=/?$|/index\.html$) | \.amp(?=\.html$|$) | printthread | printview\.php
       | /(?:archive|lofiversion)/index\.php(?=[?/](?:t|thread)-?\d)"""
 )
+_MAY_BE_SECOND_VIEW = re.compile(r"print|amp\b|wap|/index\.php").search  # far quicker
 _USERINFO = re.compile(r"^(\w+://)[^/]*@")
 
 
@@ -110,7 +111,7 @@ def first_page_of(url: str) -> str:
 
 def original_of(url: str) -> str | None:
     """Give a URL without what asks for a print view, an archive mode or an AMP copy, or None if nothing does."""
-    original = _SECOND_VIEW.sub("", url)
+    original = _SECOND_VIEW.sub("", url) if _MAY_BE_SECOND_VIEW(url.lower()) else url
     return None if original == url else original
 
 

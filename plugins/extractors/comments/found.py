@@ -45,6 +45,12 @@ def elements(nodes: Iterable[Node]) -> Iterator[Element]:
     return (node for node in nodes if isinstance(node, Element))
 
 
+def area_of(first: Element, last: Element) -> Node:
+    """The least that holds these two and all between them."""
+    around_last = set(last.ancestors)
+    return next((above for above in first.ancestors if above in around_last), first)
+
+
 def own_texts(element: Element) -> Iterator[str]:
     """The texts that stand in the element itself, and in none of its children."""
     from turbohtml import Text
@@ -85,6 +91,12 @@ def link_to(page: Page, anchor: str | None) -> str:
     if not anchor:
         return page.url
     return f"{page.url}#{anchor if _PLAIN_ANCHOR(anchor) else quote(anchor, safe=':/')}"
+
+
+def links_to(page: Page, anchors: list[str]) -> list[str]:
+    if all(anchors) and _PLAIN_ANCHOR("".join(anchors)):
+        return [f"{page.url}#{anchor}" for anchor in anchors]
+    return [link_to(page, anchor) for anchor in anchors]
 
 
 def is_pingback(found: Found) -> bool:

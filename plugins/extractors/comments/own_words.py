@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Sequence
 from copy import copy
-from functools import cache
-from typing import TYPE_CHECKING, cast
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from crawl_and_count import Page
 
+from .found import area_of
 from .names import VERBS
 
 if TYPE_CHECKING:
-    from turbohtml import Element, Node, XPath
+    from turbohtml import Element, Node
 
 QUOTATIONS = (
     "blockquote, aside.quote, .quote, .quoteheader, .quotefooter, .quotetitle, .quotecontent, .quote-msg, .quotebox, "
@@ -41,25 +43,26 @@ _LEADING_SCRAPS = re.compile(
     rf"(?i)(?:(?:#\d+|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))*"
 )
 _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-–—|·•»* ]*")
-_MORE_THAN_PARAGRAPHS = (
-    "blockquote, pre, ul, ol, dl, table, h1, h2, h3, h4, h5, h6, form, p[class], p > :is([class], cite, time, script)"
-)
-_QUOTE_OR_REPLIES = "blockquote, :is(ol, ul).children"
+_BLOCKS = ("blockquote", "pre", "ul", "ol", "dl", "table", "h1", "h2", "h3", "h4", "h5", "h6", "form")
+_MORE_THAN_WORDS = "p[class], p > :is([class], cite, time, script)"
+_REPLY_LIST = ":is(ol, ul).children"
+_parent = attrgetter("parent")
 _SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n")
 _MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
 _HAS_GAPS = re.compile(r"\n(?:\n\n|(?<= \n))").search
 _MAY_BE_SIGNED = re.compile(r"\n(?:_____|Last edited by)").search
-_GAPS = re.compile(r"[ \t]*\n(?:[ \t]*\n)+")
+_GAPS = re.compile(r"\n\n\n+")
 
 
 def words_in(body: Element, page: Page) -> str:
     """For an element that holds the words, and no byline."""
-    if body.tag == "blockquote" or body.select_one(page.shortened(_NOT_OWN)):
-        body = copy(body).remove(page.shortened(_NOT_OWN))
+    not_own = page.shortened(_NOT_OWN)
+    if body.tag == "blockquote" or body.select_one(not_own):
+        body = copy(body).remove(not_own)
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
     text = _tidy(body.to_text())
-    return _SIGNATURE.sub("", text).rstrip() if _MAY_BE_SIGNED(text) else text
+    return _SIGNATURE.sub("", text).rstrip() if "\n" in text and _MAY_BE_SIGNED(text) else text
 
 
 def words_among(
@@ -96,32 +99,29 @@ def _without_scraps(text: str) -> str:
     return "\n".join(lines).strip()
 
 
-def plain_paragraphs(item: Element, is_answered: bool) -> str:
-    """A quick way to the words of a comment with only paragraphs, quotations and replies. Empty for any other."""
-    paragraphs = item.select("p")
-    if others := item.select(_MORE_THAN_PARAGRAPHS):
-        foreign = {each for each in others if each.matches(_QUOTE_OR_REPLIES)}
-        inside = {inner for each in foreign for inner in each.iter_elements()}
-        if not all(each in inside or each in foreign for each in others):
-            return ""
-        is_answered &= all(each.tag == "blockquote" for each in foreign)
-        paragraphs = [each for each in paragraphs if each not in inside]
-    if is_answered:  # by replies that are in no list
-        return ""
-    texts = [paragraph.to_text() for paragraph in paragraphs]
-    return _tidy(texts[0] if len(texts) == 1 else "\n\n".join(texts))
+def plain_paragraphs(items: Sequence[Element]) -> list[str]:
+    """A quick way to the words of each comment with only paragraphs, quotations and replies. Empty for any other."""
+    from turbohtml import Element, Text
 
+    area = area_of(items[0], items[-1])
+    own: dict[Element, list[Element]] = {item: [] for item in items}
+    blocks = list(area.iter_elements(_BLOCKS))
+    foreign = {each for each in blocks if each.tag == "blockquote" or each.matches(_REPLY_LIST)}
+    ends = {area, *items, *foreign}
 
-def with_loose_text(page: Page) -> set[Node]:
-    """Give the elements in which words stand beside paragraphs, as after a block that was typed within one."""
-    return set(cast("list[Node]", _loose_text()(page.dom)))
+    def owner_of(node: Any) -> Any:
+        while node not in ends:
+            node = node.parent
+        return node
 
-
-@cache
-def _loose_text() -> XPath:
-    from turbohtml import XPath
-
-    return XPath("//p/parent::*[text()[normalize-space()]]")
+    odd = {owner_of(each.parent) for each in (*blocks, *area.select(_MORE_THAN_WORDS)) if each not in foreign}
+    for holder, paragraphs in groupby(area.select("p"), _parent):
+        if (owner := owner_of(holder)) in own:
+            own[owner] += paragraphs
+            for node in holder:  # words may stand beside them, as after a block that was typed within one
+                if type(node) is Text and not node.data.isspace():
+                    odd.add(owner)
+    return ["" if item in odd else _tidy("\n\n".join(map(Element.to_text, own[item]))) for item in items]
 
 
 def without_quoted_mail(text: str) -> str:
@@ -136,6 +136,6 @@ def lines_of(texts: Iterable[str]) -> str:
 def _tidy(text: str) -> str:
     if not text.isascii():
         text = text.replace("\xa0", " ").replace("\ufeff", "")
-    if _HAS_GAPS(text):
-        text = _GAPS.sub("\n\n", text).replace(" \n", "\n")
+    if "\n" in text and _HAS_GAPS(text):
+        text = _GAPS.sub("\n\n", "\n".join([line.rstrip(" \t") for line in text.split("\n")]))
     return text.strip()

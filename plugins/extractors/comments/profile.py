@@ -10,8 +10,8 @@ from crawl_and_count.web import DateOrder
 
 from .template import Template
 
-_OF_ONE_PAGE = re.compile(r"[\d#]|(?:(?<=tag-)|(?<=category-)|(?<=author-)|(?<=term-)|(?<=^page-)).*")
-_YEAR_OR_CLOCK = re.compile(r"(?:19|20)[0-9][0-9]|:[0-5][0-9]")
+_OF_ONE_PAGE = re.compile(r"(?:(?<=tag-)|(?<=category-)|(?<=author-)|(?<=term-)|(?<=^page-)).*")
+_YEARS_AND_CLOCKS = [re.compile(each) for each in ("19[0-9][0-9]", "20[0-9][0-9]", ":[0-5][0-9]")]  # quicker apart
 
 
 class Usual(Struct):
@@ -19,9 +19,17 @@ class Usual(Struct):
 
     classes: frozenset[str]
     dates: int
+    # The same for the pages with a class that none with comments has, such as lists of topics. The rarest is first.
+    dates_with: list[tuple[str, int]] = field(default_factory=list)
+
+    def knows_classes_of(self, page: Page) -> bool:
+        return kinds_of_class(page.classes) <= self.classes
 
     def covers(self, page: Page) -> bool:
-        return kinds_of_class(page.classes) <= self.classes and dates_on(page) <= self.dates
+        if not self.knows_classes_of(page):
+            return False
+        own = kinds_of_class(page.classes)
+        return dates_on(page) <= max(self.dates, next((dates for name, dates in self.dates_with if name in own), 0))
 
 
 class Profile(Struct, kw_only=True, omit_defaults=True):
@@ -42,9 +50,15 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
 
 def dates_on(page: Page) -> int:
     """Count its years and times of day, roughly."""
-    return len(_YEAR_OR_CLOCK.findall(page.dom.text))
+    text = page.dom.text
+    return sum([len(pattern.findall(text)) for pattern in _YEARS_AND_CLOCKS])
 
 
 @lru_cache(maxsize=2000)
 def kinds_of_class(classes: frozenset[str]) -> frozenset[str]:
-    return frozenset(_OF_ONE_PAGE.sub("", name) for name in classes)
+    return frozenset(map(_kind_of_class, classes))
+
+
+@lru_cache(maxsize=20_000)
+def _kind_of_class(name: str) -> str:
+    return _OF_ONE_PAGE.sub("", name)

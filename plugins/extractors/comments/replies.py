@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from crawl_and_count import Page, clean_text
 from crawl_and_count.web import is_later_page
 
-from .found import Found, elements
+from .found import Found, area_of, elements
 from .own_words import QUOTATIONS
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ _POST_IN_LINK = re.compile(
     r"(?:#(?:div-comment|comment|post|msg|pid|entry|p|c)[-_]?"
     r"|[?&;](?:p|pid|msg|comment)=|/posts?[-/]|goto/post\?id=)(\d+)"
 )
+_NUMBER = re.compile(r"\d+")
 _QUOTED_POST = ("data-source", "data-post", "data-ipsquote-contentcommentid", "data-cid")
 _QUOTE_HEADING = "cite, .quoteheader, .quotetitle, .bbcode_postedby, .attribution, .title, .smallfont, [class*=title]"
 _CURRENT_PAGE = (
@@ -51,7 +52,7 @@ def link_replies(page: Page, found: list[Found]) -> None:
     _link_nested(found, owners)
     if found[-1].depth is not None:
         _link_indented(found)
-    references = list(_references(page))
+    references = list(_references(page, area_of(found[0].parts[0], found[-1].parts[-1])))
     by_number = {each.number: each for each in found if each.number} if references else {}
     for reference in references:
         owner = next((owners[above] for above in reference.ancestors if above in owners), None)
@@ -59,8 +60,8 @@ def link_replies(page: Page, found: list[Found]) -> None:
             owner.comment.parent = parent if parent != owner.comment.id else ""
 
 
-def _references(page: Page) -> Iterator[Element]:
-    for element in page.select(_MAYBE_REFERENCES):
+def _references(page: Page, area: Node) -> Iterator[Element]:
+    for element in area.select(page.shortened(_MAYBE_REFERENCES)):
         if element.matches(page.shortened(_REFERENCES)):
             yield element
         elif element.matches(_REPLY_NOTICES) and (link := element.select_one("a[href]")):
@@ -124,7 +125,7 @@ def _named_by(reference: Element, owner: Found, found: list[Found], by_number: d
     links = [reference] if is_link else heading.select("a[href]") if heading is not reference else []
     if reference.matches(".quoteheader"):
         links = reference.select("a[href]")
-    numbers: list[str] = [number for name in _QUOTED_POST for number in re.findall(r"\d+", reference.attr(name) or "")]
+    numbers: list[str] = _NUMBER.findall(" ".join(filter(None, map(reference.attr, _QUOTED_POST))))
     numbers += [named[1] for link in links if (named := _POST_IN_LINK.search(link.attr("href") or ""))]
     if numbers and numbers[0] in by_number:
         return by_number[numbers[0]].comment.id

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from heapq import nlargest
 from importlib.resources import files
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -16,8 +18,10 @@ if TYPE_CHECKING:
 
 _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _UNSPACED_RUN = rf"[{_UNSPACED}&&[\p{{L}}\p{{M}}]--\p{{Inherited}}--[ʼˇˉˊˋ]]+"
+_MAY_BE_UNSPACED = re.compile("[\u0e00-\u1fff\u2e80-\U0010ffff]").search  # far quicker than the exact test
 _FILLER = r"\p{Hiragana}{1,2}"  # ICU splits off endings and particles, which no list could hold
 _SMALLEST_SHARE = 0.1
+_GLIMPSES, _GLIMPSE, _PLENTY_OF_VOTES = 5, 200, 15
 NO_ICU = Note(
     "Text in a script without spaces (Chinese, Japanese, Thai and others) was left out. To split it into words, "
     "run: pip install 'crawl-and-count[icu]'. Or count it with --extract char-ngrams."
@@ -56,14 +60,21 @@ def all_stop_words(languages: tuple[str, ...], more: frozenset[str]) -> frozense
     return frozenset(map(str.lower, more)).union(*lists)
 
 
-def languages_of(declared: str, texts: Iterable[str], usual: Sequence[str] = ()) -> tuple[str, ...]:
+def _known_words(texts: Iterable[str]) -> set[str]:
+    return _languages_by_word().keys() & " ".join(texts).split()
+
+
+def languages_of(declared: str, texts: Sequence[str], usual: Sequence[str] = ()) -> tuple[str, ...]:
     """Many themes declare English whatever the blog is written in, so the text has a vote too."""
     if declared not in ("en", "und"):
         return (declared,)
-    owners = _languages_by_word()
-    vocabulary = owners.keys() & chain.from_iterable(text[:2000].split() for text in texts)
+    if declared == "en":  # a few glimpses settle most pages
+        glimpsed = _known_words(text[:_GLIMPSE] for text in nlargest(_GLIMPSES, texts, key=len))
+        if len(glimpsed & _stop_words()["en"]) >= max(_PLENTY_OF_VOTES, 0.75 * len(glimpsed)):
+            return (declared,)
+    vocabulary = _known_words(text[:2000] for text in texts)
     votes = dict.fromkeys((*usual, *_stop_words()), 0) | Counter(
-        chain.from_iterable(map(owners.__getitem__, vocabulary))
+        chain.from_iterable(map(_languages_by_word().__getitem__, vocabulary))
     )
     likeliest = max(votes, key=lambda language: votes[language] + (language in usual))
     is_clear = votes[likeliest] > 2 * votes.get(declared, 0) and (votes[likeliest] > 1 or not usual)
@@ -73,7 +84,7 @@ def languages_of(declared: str, texts: Iterable[str], usual: Sequence[str] = ())
 def usual_languages(pages: Sequence[Page]) -> list[str]:
     """Give the languages of a site, the commonest first."""
     found = Counter(
-        languages_of(page.language, map(str.lower, (page.dom.find("body") or page.dom).stripped_strings))[-1]
+        languages_of(page.language, [*map(str.lower, (page.dom.find("body") or page.dom).stripped_strings)])[-1]
         for page in pages
     )
     return [
@@ -85,7 +96,7 @@ def usual_languages(pages: Sequence[Page]) -> list[str]:
 
 def with_spaces(text: str) -> tuple[str, bool]:
     """Give the text with a space between any two words, and whether some had to be left out for want of ICU."""
-    if text.isascii() or not pattern(_UNSPACED_RUN).search(text):
+    if text.isascii() or not _MAY_BE_UNSPACED(text) or not pattern(_UNSPACED_RUN).search(text):
         return text, False
     try:
         from icu4py.breakers import WordBreaker

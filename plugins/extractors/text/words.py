@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -24,7 +25,7 @@ _WORD = rf"{_LETTER}+(?:['._-](?<!\.(?<!\d\.)){_LETTER}+)*"
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:['_-]|(?<=\d)\.)[a-z0-9]+)*")  # the same, and quicker
 _ADDRESS = r"\b(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+"
 _PHRASE_END = re.compile(r"[.!?;:…,]+(?:\s|$)|\n\n|[|—()\[\]{}<>=*/“”\"。、，！？]")
-_REMEMBERED_TOKENS = 150_000
+_MOST_REMEMBERED = 4_500_000  # characters, with 20 for each token's upkeep
 _LONGEST_PASSAGE = 100_000
 _FIRST_UNSPACED = "\u0e00"
 
@@ -81,7 +82,7 @@ def page_passages(
     ]
     passages = [piece for passage in passages for piece in _pieces(passage)]
     found = _prepared(passages, spaced=unit == "words")
-    likely = languages_of(page.language, (passage.text for passage in passages), languages)
+    likely = languages_of(page.language, [passage.text for passage in passages], languages)
     for passage in passages:
         passage.languages = likely
     return found
@@ -117,12 +118,14 @@ class _Tokens(dict[str, tuple[str, ...]]):
     """What each run of characters between spaces is made of. A site has few, and repeats them."""
 
     def __init__(self, read: Callable[[str], Iterable[str]]) -> None:
-        self._read = read
+        self._read, self._size = read, 0
 
     def __missing__(self, token: str) -> tuple[str, ...]:
-        if len(self) > _REMEMBERED_TOKENS:
+        if self._size > _MOST_REMEMBERED:
             self.clear()
+            self._size = 0
         words = self[token] = tuple(self._read(token))
+        self._size += 20 + len(token)
         return words
 
     def of(self, text: str) -> list[str]:
@@ -131,7 +134,16 @@ class _Tokens(dict[str, tuple[str, ...]]):
 
 @lru_cache(maxsize=4)
 def _telling_words(unwanted: frozenset[str]) -> _Tokens:
-    return _Tokens(lambda token: (word for word in _words_in(token) if word not in unwanted and _is_telling(word)))
+    return _Tokens(lambda token: [word for word in _words_in(token) if word not in unwanted and _is_telling(word)])
+
+
+@lru_cache(maxsize=4)
+def _character_runs(length: int) -> _Tokens:
+    def read(token: str) -> Iterator[str]:
+        for letters in pattern(r"[\p{L}\p{M}]+").findall(token):
+            yield from map(sys.intern, map("".join, _windows(pattern(r"\X").findall(letters), length)))
+
+    return _Tokens(read)
 
 
 @lru_cache(maxsize=4)
@@ -162,8 +174,7 @@ def split_ngrams(
 ) -> Iterable[str]:
     """Give runs of words that start and end with a telling one, or runs of characters within a word."""
     if unit == "characters":
-        runs = map(pattern(r"\X").findall, pattern(r"[\p{L}\p{M}]+").findall(passage.text))
-        return chain.from_iterable(map("".join, _windows(run, n)) for run in runs)
+        return _character_runs(n).of(passage.text)
     text = passage.text.replace("\n\n", " | ")
     ends = _words_and_breaks(None if keep_stop_words else all_stop_words(passage.languages, stop_words)).of(text)
     if n <= 2:

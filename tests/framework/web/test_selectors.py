@@ -7,7 +7,16 @@ NAMES = st.sampled_from(["a", "B", "post-12", "alt2", "my-quote", "c-टिप�
 SIMPLE = st.one_of(
     NAMES.map(".{}".format),
     st.sampled_from(
-        ["p", "[class*=uote]", "[title='.a, (b']", "[class^=post]", "p /* .x */", "p:not([title='[class*=x]'])"]
+        [
+            "p",
+            "#x",
+            "#y",
+            "[class*=uote]",
+            "[title='.a, (b']",
+            "[class^=post]",
+            "p /* .x */",
+            "p:not([title='[class*=x]'])",
+        ]
     ),
 )
 SELECTORS = st.recursive(
@@ -22,7 +31,7 @@ SELECTORS = st.recursive(
 @given(st.lists(st.lists(NAMES, max_size=2), max_size=4), SELECTORS, st.sampled_from(["", "<!doctype html>"]))
 def test_a_shortened_selector_matches_the_same(classes, selector, doctype):
     html = doctype + "".join(
-        f"<p class='{' '.join(names).lower()}' title='.a, (b'><b class='{' '.join(names)}'>" for names in classes
+        f"<p class='{' '.join(names).lower()}' title='.a, (b'><b id=x class='{' '.join(names)}'>" for names in classes
     )
     page = Page("http://a.test/", html.encode())
     assert page.select(selector) == page.dom.select(page.shortened(selector)) == page.dom.select(selector)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -59,3 +60,22 @@ def _id_elsewhere(item: Element, template: Template) -> str | None:
     inside = item.select_one(template.id) if template.id else None
     holder = heading_of(item, template) or inside or (item.closest(template.wrapper) if template.wrapper else None)
     return holder.attr(template.id_from) if holder else None
+
+
+def is_own(element: Element, item: Element, items: set[Element]) -> bool:
+    """A guest's or a deleted comment must not borrow the author or date of a reply nested in it."""
+    for above in element.ancestors:
+        if above in items:
+            return item in (above, element)
+    return True
+
+
+def first_in(parts: Sequence[Element], selector: str) -> Element | None:
+    if len(parts) == 1:
+        return parts[0].select_one(selector)
+    inside = (part if part.matches(selector) else part.select_one(selector) for part in parts)
+    return next((element for element in inside if element is not None), None)
+
+
+def first_in_each(parts: Sequence[Sequence[Element]], selector: str) -> list[Element | None]:
+    return [each[0].select_one(selector) if len(each) == 1 else first_in(each, selector) for each in parts]
