@@ -38,7 +38,7 @@ def keywords_of(site: Site, catalog: Catalog, results: Results, by: str | None, 
         return comment.author if busiest else comment.time[:4] if by else "all"
 
     groups = _keywords_by_group(site, catalog, results.all_comments(), group_of, most)
-    return {group: groups[group] for group in busiest or sorted(groups)}
+    return {group: groups.get(group, []) for group in busiest or sorted(groups)}
 
 
 def keywords_of_people(site: Site, catalog: Catalog, results: Results) -> dict[str, list[str]]:
@@ -62,10 +62,11 @@ def _keywords_by_group(
     sample = Page("file:///", "".join(f"<p>{escape(each.text[:500])}" for each in first).encode(), "utf-8")
     site = surveyed_on(replace(site, extract=[WORDS]), catalog, [sample])  # for their language
     extractor = choose_extractors(site, catalog)[0][0]
-    rules, everything, groups = KeyRules(site, extractor), Counter[str](), defaultdict[str, Counter[str]](Counter)
+    rules, groups = KeyRules(site, extractor), defaultdict[str, Counter[str]](Counter)
     for comment in chain(first, comments):
-        words = [word for passage in find(extractor, comment).passages for word in keys_in(extractor, rules, passage)]
+        for passage in find(extractor, comment).passages:
+            groups[group_of(comment)].update(keys_in(extractor, rules, passage))
+    everything = groups.pop("", Counter())
+    for words in groups.values():
         everything.update(words)
-        if group := group_of(comment):
-            groups[group].update(words)
     return {group: keywords(words, everything, most) for group, words in groups.items()}

@@ -76,5 +76,5 @@ class Discovery:
 
 
 def _amp_copy_of(page: Page) -> str | None:
-    link = page.dom.select_one("link[rel~=amphtml][href]") if b"amphtml" in page.body else None
+    link = page.dom.select_one("link[rel~=amphtml][href]")
     return page.resolve(link.attr("href") or "") if link else None

@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heappush, heappushpop
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from crawl_and_count import Comment, Results, Row
@@ -55,17 +56,17 @@ class Community:
 
     def _add_thread(self, comments: list[Comment]) -> None:
         self.thread_count += 1
-        self.people.add_thread(comments)
-        periods = defaultdict[str, list[str]](list, {ALL_TIME: [comment.author for comment in comments]})
-        for comment in (comment for comment in comments if comment.time):
-            periods[comment.time[:4]].append(comment.author)
+        thread = thread_of(comments)
+        self.people.add_thread(thread, comments)
+        periods = {ALL_TIME: [comment.author for comment in comments]}
+        for comment in comments:
+            if comment.time:
+                periods.setdefault(comment.time[:4], []).append(comment.author)
         for period, authors in periods.items():
             heap = self._threads[period]
-            (heappush if len(heap) < _THREADS else heappushpop)(
-                heap, (len(authors), len(set(authors)), thread_of(comments))
-            )
+            (heappush if len(heap) < _THREADS else heappushpop)(heap, (len(authors), len(set(authors)), thread))
 
-    @property
+    @cached_property
     def threads(self) -> dict[str, list[tuple[int, int, Thread]]]:
         """The busiest of all time and of each year, with their comments and names. Empty where none is a discussion."""
         if self.thread_count < 2 or max(self._threads[ALL_TIME])[0] < 2:
@@ -73,29 +74,26 @@ class Community:
         periods = [ALL_TIME, *sorted(self._threads.keys() - {ALL_TIME})[-_MOST_YEARS:]]
         return {period: sorted(self._threads[period], reverse=True) for period in periods}
 
-    @property
+    @cached_property
     def years(self) -> list[Year]:
         """Empty unless most comments are dated, in two years or more."""
-        newcomers, active, quiet = Counter[int](), Counter[int](), Counter[int]()
-        for row in self._individuals:
-            years = {int(month[:4]) for month in row.months}
-            active.update(years)
-            newcomers.update(sorted(years)[:1])
-            quiet.update(year + 1 for year in years if year + 1 not in years)
+        careers = [{int(year) for year in row.months} for row in self._individuals if row.months]
+        newcomers, active = Counter(map(min, careers)), Counter(chain.from_iterable(careers))
+        quiet = Counter([year + 1 for years in careers for year in years if year + 1 not in years])
         dated = sum(sum(row.months.values()) for row in self._individuals)
         if len(active) < 2 or dated * 2 < sum(row.count for row in self._individuals):
             return []
         span = [year for year in range(min(active), max(active) + 1) if active[year] or quiet[year]][-_MOST_YEARS:]
         return [Year(f"{year:04}", newcomers[year], active[year] - newcomers[year], quiet[year]) for year in span]
 
-    @property
+    @cached_property
     def shares(self) -> list[Share]:
         """What the busiest 1% and 10% write, where that is at least one person."""
         sizes = {percent: len(self._individuals) * percent / 100 for percent in (1, 10)}
         tops = {percent: self._individuals[: math.ceil(size)] for percent, size in sizes.items() if size >= 1}
         return [Share(percent, len(rows), sum(row.count for row in rows)) for percent, rows in tops.items()]
 
-    @property
+    @cached_property
     def conversation(self) -> HeatMap | None:
         """Who answers whom, among those who are in the most replies."""
         pairs = {
@@ -122,7 +120,7 @@ def community_of(results: Results) -> Community | None:
 
 
 def _by_year(row: Row) -> dict[str, float]:
-    years = Counter[str]()
+    years: dict[str, float] = {}
     for month, count in row.months.items():
-        years.update({month[:4]: count})
-    return dict(years)
+        years[month[:4]] = years.get(month[:4], 0) + count
+    return years

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import heappush, heappushpop
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 from crawl_and_count import Comment, Row
@@ -26,6 +26,16 @@ class _Person:
     threads: list[tuple[int, Thread]] = field(default_factory=list)  # heaps of the largest, and of each year's latest
     comments: dict[str, list[tuple[str, str, Thread]]] = field(default_factory=dict)
 
+    def lists(self) -> tuple[list[tuple[int, Thread]], list[tuple[str, str, Thread]]]:
+        """The busiest threads, and comments from each year in turn."""
+        years = [sorted(self.comments[year], reverse=True) for year in sorted(self.comments, reverse=True)]
+        # Most links are their thread's URL and an anchor.
+        comments = [
+            (day, url.removeprefix(thread[1]) if url.startswith(f"{thread[1]}#") else url, thread)
+            for day, url, thread in filter(None, chain.from_iterable(zip_longest(*years)))
+        ]
+        return sorted(self.threads, reverse=True), comments
+
 
 def thread_of(comments: Sequence[Comment]) -> Thread:
     first = comments[0]
@@ -41,9 +51,8 @@ class People:
             for row in rows[:_MOST_PEOPLE]
         }
 
-    def add_thread(self, comments: Sequence[Comment]) -> None:
-        thread = thread_of(comments)
-        for name, count in Counter(comment.author for comment in comments).items():
+    def add_thread(self, thread: Thread, comments: Sequence[Comment]) -> None:
+        for name, count in Counter([comment.author for comment in comments]).items():
             if person := self._people.get(name):
                 person.thread_count += 1
                 (heappush if len(person.threads) < _LISTED else heappushpop)(person.threads, (count, thread))
@@ -62,33 +71,31 @@ class People:
         for (writer, answered), count in pairs.most_common():
             answers[writer].append((shortened(answered), count))
             answered_by[answered].append((shortened(writer), count))
-        links, names = self._most_links, list(self._people)
+        pairings = {
+            name: [figure for lists in (answers, answered_by) for figure in (len(lists[name]), lists[name][:_LISTED])]
+            for name in self._people
+        }
+        links, shown = self._most_links, [(name, *person.lists()) for name, person in self._people.items()]
         while True:
             places = defaultdict[Thread, int]()
             places.default_factory = places.__len__
             people = [
-                [shortened(name), *self._lists(name, links, places), keywords.get(name, [])]
-                + [figure for lists in (answers, answered_by) for figure in (len(lists[name]), lists[name][:_LISTED])]
-                for name in names
+                [
+                    shortened(name),
+                    self._people[name].thread_count,
+                    [(places[thread], count) for count, thread in threads],
+                    [(day, places[thread], link) for day, link, thread in sorted(comments[:links], reverse=True)],
+                    keywords.get(name, []),
+                    *pairings[name],
+                ]
+                for name, threads, comments in shown
             ]
             if (size := size_in_page(people, list(places))) <= budget:
                 return {"people": people, "threads": list(places)}
             if links > _FEWEST_LINKS_EACH:
                 links = max(links // 2, _FEWEST_LINKS_EACH)
             else:
-                names = names[: int(len(names) * min(budget / size, 0.9))]
-
-    def _lists(self, name: str, links: int, places: Mapping[Thread, int]) -> tuple[Any, ...]:
-        person = self._people[name]
-        threads = [(places[thread], count) for count, thread in sorted(person.threads, reverse=True)]
-        years = (sorted(person.comments[year], reverse=True) for year in sorted(person.comments, reverse=True))
-        latest = sorted(islice(filter(None, chain.from_iterable(zip_longest(*years))), links), reverse=True)
-        # Most links are their thread's URL and an anchor.
-        comments = [
-            (day, places[thread], url.removeprefix(thread[1]) if url.startswith(f"{thread[1]}#") else url)
-            for day, url, thread in latest
-        ]
-        return person.thread_count, threads, comments
+                shown = shown[: int(len(shown) * min(budget / size, 0.9))]
 
 
 def _largest_share(counts: list[int], total: int) -> int:

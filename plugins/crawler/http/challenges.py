@@ -50,7 +50,5 @@ def is_challenge(reply: Reply, page: Page) -> bool:
 
 def _is_challenge_in_theme(page: Page) -> bool:
     """A comment form has the same widgets, but also a place to write."""
-    if not any(mark in page.body for mark in (b"captcha", b"turnstile")) or page.dom.find("textarea"):
-        return False
-    headings = " ".join(heading.text for heading in page.dom.select("title, h1, h2"))
-    return bool(page.dom.select_one(_WIDGETS) and _WORDING.search(headings))
+    headings = " ".join([heading.text for heading in page.dom.iter_elements(("title", "h1", "h2"))])
+    return bool(_WORDING.search(headings) and page.dom.select_one(_WIDGETS) and not page.dom.find("textarea"))
