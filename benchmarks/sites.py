@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tarfile
 from collections import Counter
@@ -37,6 +38,15 @@ class Sample:
 def generated(folder: Path, pages: int) -> Sample:
     mirror = folder / f"blog-{pages}"
     return Sample(f"{pages:,} generated pages", mirror, write_blog(mirror, pages))
+
+
+def unlabelled(folder: Path, mirror: Path) -> Sample:
+    """Nobody knows its true counts, so the later ones are checked against the first."""
+    site = Sample(mirror.name, shutil.copytree(mirror, folder / "saved"), Counter())
+    subprocess.run(site.command("count", out=folder / "first"), shell=True, check=True, capture_output=True)
+    rows = map(json.loads, (folder / "first/counts/comment-authors.jsonl").read_bytes().splitlines())
+    site.truth.update({row["key"]: row["count"] for row in rows})
+    return site
 
 
 def real(folder: Path, *names: str) -> list[Sample]:

@@ -17,7 +17,7 @@ from ..messages.errors import UsageError, describe, suggest
 from ..settings.site import Site
 from ..storage.store import Store, StoreKind
 from . import hookspecs
-from .components import Exporter, Report, Source, Work, Workspace
+from .components import ClientWork, Exporter, Report, Source, Workspace
 from .fetching import Platform
 from .offers import Provider, Registry
 
@@ -106,7 +106,7 @@ class Catalog:
             raise UsageError(f"The hook scrapy_settings must give a dict: {describe(error)}") from None
         return merged
 
-    def run_client(self, workspace: Workspace, work: Work) -> None:
+    def run_client(self, workspace: Workspace, work: ClientWork) -> None:
         self._manager.hook.run_client(workspace=workspace, work=work)
 
     def store_offer(self, location: str) -> tuple[StoreKind, Provider]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct, field
 
@@ -14,7 +14,11 @@ from ..storage.archive import Archive
 from ..web.page import Page
 from .fetching import Client, Platform
 
-Work = Callable[[Client], Coroutine[Any, Any, None]]
+
+class ClientWork(Protocol):
+    """This is a coroutine function that does a source's asking."""
+
+    def __call__(self, client: Client, /) -> Coroutine[Any, Any, None]: ...
 
 
 class Workspace(Struct, frozen=True):
@@ -28,9 +32,9 @@ class Workspace(Struct, frozen=True):
     options: Any = None  # an instance of the source's own struct
     platforms: list[Platform] = field(default_factory=list)
     scrapy_settings: dict[str, Any] = field(default_factory=dict)
-    runner: Callable[["Workspace", Work], object] | None = None
+    runner: Callable[["Workspace", ClientWork], object] | None = None
 
-    def fetch(self, work: Work) -> None:
+    def fetch(self, work: ClientWork) -> None:
         """Run an async function that makes requests through the `Client` that it is given."""
         assert self.runner
         self.runner(self, work)

@@ -9,7 +9,7 @@ import pluggy
 from ..extraction.extractor import Extractor
 from ..settings.site import Site
 from ..storage.store import StoreKind
-from .components import Exporter, Report, Source, Work, Workspace
+from .components import ClientWork, Exporter, Report, Source, Workspace
 from .fetching import Platform
 
 PROJECT = "crawl_and_count"
@@ -69,5 +69,5 @@ def scrapy_settings(site: Site) -> Mapping[str, Any] | None:
 
 
 @hookspec(firstresult=True)
-def run_client(workspace: Workspace, work: Work) -> bool | None:
+def run_client(workspace: Workspace, work: ClientWork) -> bool | None:
     """Run `work` with a `Client`, and give True. The crawler does, so that every source has its politeness."""

@@ -61,6 +61,19 @@ class Site(Struct, frozen=True, kw_only=True):
     def narrowing(self) -> Narrowing:
         return Narrowing(self.since, self.until, self.author)
 
+    def limit_reached(self, pages: int, size: int, unit: str = "pages") -> str | None:
+        """Say which limit a source has reached with so many pages and bytes, if it has."""
+        if self.max_pages and pages >= self.max_pages:
+            return f"reached the limit of {self.max_pages:,} {unit} (--max-pages)"
+        if self.max_bytes and size >= self.max_bytes:
+            return f"reached the limit of {self.max_bytes:,} bytes (--max-bytes)"
+        return None
+
+    @property
+    def out_of_time(self) -> str:
+        """What a source says when `max_time` is over."""
+        return f"reached the limit of {self.max_time:g} s (--max-time)"
+
     def sources_with(self, source: str, options: dict[str, Any]) -> dict[str, dict[str, Any]]:
         """Give `sources`, with these options of one source laid over its own."""
         return self.sources | {source: self.sources.get(source, {}) | options}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -26,6 +27,8 @@ from .uploads import Uploader
 
 log = logging.getLogger(__name__)
 
+_WORK_PER_CHECKPOINT = 20  # times as long as the last one took
+
 
 class Archive(PageIndex):
     """An archive is the pages of one site in a store. A source puts them there with `add`."""
@@ -39,6 +42,7 @@ class Archive(PageIndex):
         self._uploader: Uploader | None = None
         self._pending = deque[Future[None]]()
         self._removed: dict[str, str] = {}  # the files, by GUID
+        self._next_checkpoint = 0.0
 
     @cached_property
     def files(self) -> set[str]:
@@ -212,10 +216,17 @@ class Archive(PageIndex):
             self._pending[0].result()
             self._pending.popleft()
 
+    @property
+    def is_checkpoint_due(self) -> bool:
+        """Whether a source should `save` now. That gets rarer as the manifest grows, and takes longer to write."""
+        return monotonic() > self._next_checkpoint
+
     def save(self) -> None:
         """Write the manifest, which never lists a file that is not in the store."""
+        started = monotonic()
         self._await_uploads()
         super().save()
+        self._next_checkpoint = monotonic() + _WORK_PER_CHECKPOINT * (monotonic() - started)
         while self._removed:
             guid, file = self._removed.popitem()
             if guid not in self.entries:

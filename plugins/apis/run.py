@@ -3,7 +3,6 @@
 import asyncio
 import os
 from contextlib import suppress
-from time import monotonic
 
 import msgspec
 
@@ -44,7 +43,6 @@ class _Run:
         self._workspace, self._site, self._archive = workspace, workspace.site, workspace.archive
         self.round = Round.resumed(workspace)
         self._last_ids: list[str] = []
-        self._next_checkpoint = 0.0
 
     @property
     def done(self) -> str:
@@ -58,7 +56,7 @@ class _Run:
         except TimeoutError:
             if not self.round.batches:
                 raise Refused("it gave no comment within --max-time") from None
-            self.stop(f"reached the limit of {self._site.max_time:g} s (--max-time); {_RESUMES}")
+            self.stop(f"{self._site.out_of_time}; {_RESUMES}")
 
     async def _begin(self, client: Client) -> None:
         if self.round.next:
@@ -100,10 +98,8 @@ class _Run:
     async def _read_all(self, client: Client) -> None:
         site, round_ = self._site, self.round
         while url := round_.next:
-            if round_.batches and site.max_pages and round_.requests >= site.max_pages:
-                return self.stop(f"reached the limit of {site.max_pages:,} answers (--max-pages)")
-            if round_.batches and site.max_bytes and round_.size >= site.max_bytes:
-                return self.stop(f"reached the limit of {site.max_bytes:,} bytes (--max-bytes)")
+            if round_.batches and (limit := site.limit_reached(round_.requests, round_.size, "answers")):
+                return self.stop(limit)
             answer = await self._ask(client, url)
             portion = _read(self._platform, answer, round_)
             if portion.next == url:
@@ -119,10 +115,8 @@ class _Run:
             if not round_.next and round_.waiting:
                 (round_.platform, round_.next), round_.memo = round_.waiting.pop(0), {}
             self._workspace.console.progress(f"Reading the API: {self.done}")
-            if round_.next and round_.batches and monotonic() > self._next_checkpoint:
-                started = monotonic()
+            if round_.next and self._archive.is_checkpoint_due:
                 self.stop(_INTERRUPTED, cut_short=True)
-                self._next_checkpoint = monotonic() + 10 * (monotonic() - started)  # a large manifest takes a while
         return self._finish()
 
     def _keep(self, client: Client, url: str, comments: list[Posted]) -> None:

@@ -1,10 +1,7 @@
 """The crawler: Scrapy fetches, and the modules here decide what, when and how often."""
 
-from collections.abc import Callable, Coroutine
-from typing import Any
-
 from crawl_and_count import Source, Workspace, hookimpl
-from crawl_and_count.registry import Client
+from crawl_and_count.registry import ClientWork
 
 
 def _collect(workspace: Workspace) -> None:
@@ -29,7 +26,7 @@ def register_sources() -> list[Source]:
 
 
 @hookimpl(trylast=True)
-def run_client(workspace: Workspace, work: Callable[[Client], Coroutine[Any, Any, None]]) -> bool:
+def run_client(workspace: Workspace, work: ClientWork) -> bool:
     from . import client
 
     client.run_client(workspace, work)

@@ -1,10 +1,7 @@
 """The crawler's politeness, lent to the other sources."""
 
-from collections.abc import Callable, Coroutine
-from typing import Any
-
 from crawl_and_count import Answer, Refused, UsageError, Workspace, normalise_url, origin_of, resolve_url
-from crawl_and_count.registry import Client, Misdirected
+from crawl_and_count.registry import ClientWork, Misdirected
 from crawl_and_count.web import MAX_PAGE_BYTES
 
 from .http.exchange import CrawlHalted
@@ -15,7 +12,7 @@ from .state.statuses import REDIRECTS
 _MOST_REDIRECTS = 10
 
 
-def run_client(workspace: Workspace, work: Callable[[Client], Coroutine[Any, Any, None]]) -> None:
+def run_client(workspace: Workspace, work: ClientWork) -> None:
     site = workspace.site
     if not site.seeds:
         raise UsageError(f"The site '{site.name}' has no URL. Give it one with --seed URL.")

@@ -86,7 +86,7 @@ class _Run:
                 if self._progress.pages:
                     await self._review(visitor)
         except TimeoutError:
-            self._limit = f"reached the limit of {site.max_time:g} s (--max-time); the same command resumes it"
+            self._limit = f"{site.out_of_time}; the same command resumes it"
         finally:
             for visit in self._visits:
                 visit.cancel()

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from time import monotonic
 from urllib.parse import parse_qsl
 
 from scrapy import Request
@@ -21,7 +20,6 @@ from .state.statuses import CHALLENGED, KINDS, REFUSALS, SUCCESSES, State, probl
 
 _PASSWORD = re.compile(r"(?i)passw|pwd|^pass$|secret")
 _CHANGES_EACH_TIME = re.compile(r"(?i)token|csrf|nonce|viewstate|eventvalidation|sess|^sid$|^_$|signature")
-_CHECKPOINT_SECONDS = 10
 
 
 class Recorder:
@@ -31,7 +29,6 @@ class Recorder:
         self._coverage = Coverage(started=Coverage.now())
         self._bodies = defaultdict[tuple[str, str], list[str]](list)  # the digests of what each request has given
         self._pages = self._bytes = 0
-        self._saved_at = -float("inf")
 
     def note_passwords(self, request: Request) -> None:
         for name, value in (*_form_of(request), *parse_qsl(request.url.partition("?")[2])):
@@ -71,13 +68,9 @@ class Recorder:
         self._archive.add(url, body, charset=page.charset, variant=f"{variant}-{len(seen)}" if seen[1:] else variant)
         self._pages, self._bytes = self._pages + 1, self._bytes + len(body)
         self._console.progress(f"The spider has given {self._pages:,} pages, {self._bytes / 1e6:,.1f} MB")
-        if monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
+        if self._archive.is_checkpoint_due:
             self._save("the spider was stopped before its end", is_cut_short=True)
-        if self._site.max_pages and self._pages >= self._site.max_pages:
-            return f"reached the limit of {self._site.max_pages:,} pages (--max-pages)"
-        if self._site.max_bytes and self._bytes >= self._site.max_bytes:
-            return f"reached the limit of {self._site.max_bytes:,} bytes (--max-bytes)"
-        return None
+        return self._site.limit_reached(self._pages, self._bytes)
 
     def note_failure(self, url: str, error: Exception) -> None:
         reply, hide = failed(error), self._archive.secrets.hide_text
@@ -103,7 +96,6 @@ class Recorder:
         coverage.finished, coverage.ended = Coverage.now(), why or "the spider came to its end"
         coverage.complete, coverage.cut_short = not why, is_cut_short
         self._archive.save()
-        self._saved_at = monotonic()
 
 
 def _form_of(request: Request) -> list[tuple[str, str]]:

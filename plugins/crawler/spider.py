@@ -130,8 +130,7 @@ class _Run(logging.Handler):
     async def _opened(self, spider: Spider) -> None:
         self._domains = list(getattr(spider, "allowed_domains", None) or ())
         if self._site.max_time:
-            limit = f"reached the limit of {self._site.max_time:g} s (--max-time)"
-            asyncio.get_running_loop().call_later(self._site.max_time, self._stop, limit)
+            asyncio.get_running_loop().call_later(self._site.max_time, self._stop, self._site.out_of_time)
 
     def _stop(self, why: str, error: BaseException | None = None) -> None:
         if not self._ended and (engine := self._session.engine.crawler.engine):

@@ -4,7 +4,6 @@ import asyncio
 import re
 import sqlite3
 from contextlib import closing, suppress
-from time import monotonic
 
 from crawl_and_count import Entry, Failure, Refused, Workspace, resolve_url
 from crawl_and_count.messages import counted
@@ -40,7 +39,6 @@ class _Run:
         self._address, self._list = address_of(workspace), work_list
         self._pages = self._bytes = self._failures = 0
         self._limit = self._until = ""
-        self._next_checkpoint = 0.0
 
     def run(self) -> None:
         site = self._site
@@ -93,7 +91,7 @@ class _Run:
                     for worker in workers:
                         worker.cancel()
         except TimeoutError:
-            self._limit = f"reached the limit of {self._site.max_time:g} s (--max-time); {_RESUMES}"
+            self._limit = f"{self._site.out_of_time}; {_RESUMES}"
 
     async def _read_index(self, web: WebArchive, client: Client) -> None:
         round_, listed = self._list.round, 0
@@ -107,21 +105,16 @@ class _Run:
             self._workspace.console.progress(f"Reading the archive's index: {counted(listed, 'captures')}")
 
     async def _fetch_all(self, waiting: list[str], fetcher: PageFetcher) -> None:
-        site = self._site
         while waiting and not self._limit:
-            if site.max_pages and self._pages >= site.max_pages:
-                self._limit = f"reached the limit of {site.max_pages:,} pages (--max-pages)"
-            elif site.max_bytes and self._bytes >= site.max_bytes:
-                self._limit = f"reached the limit of {site.max_bytes:,} bytes (--max-bytes)"
-            else:
-                self._pages += 1
-                is_stored = await self._fetch(waiting.pop(), fetcher)
-                self._pages -= not is_stored
-                self._workspace.console.progress(f"Rebuilding: {self._pages:,} pages, {len(waiting):,} URLs waiting")
-                if monotonic() > self._next_checkpoint and is_stored:
-                    started = monotonic()
-                    self._save(_INTERRUPTED, cut_short=True)
-                    self._next_checkpoint = monotonic() + 20 * (monotonic() - started)  # a large manifest takes a while
+            if limit := self._site.limit_reached(self._pages, self._bytes):
+                self._limit = limit
+                return
+            self._pages += 1
+            is_stored = await self._fetch(waiting.pop(), fetcher)
+            self._pages -= not is_stored
+            self._workspace.console.progress(f"Rebuilding: {self._pages:,} pages, {len(waiting):,} URLs waiting")
+            if is_stored and self._archive.is_checkpoint_due:
+                self._save(_INTERRUPTED, cut_short=True)
 
     async def _fetch(self, page: str, fetcher: PageFetcher) -> bool:
         archive, captures = self._archive, self._list.captures_of(page)

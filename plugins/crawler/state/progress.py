@@ -77,11 +77,7 @@ class Progress:
         return bool(urls)
 
     def reached_limit(self) -> str | None:
-        if self._site.max_pages and self.pages >= self._site.max_pages:
-            return f"reached the limit of {self._site.max_pages:,} pages (--max-pages)"
-        if self._site.max_bytes and self.size >= self._site.max_bytes:
-            return f"reached the limit of {self._site.max_bytes:,} bytes (--max-bytes)"
-        return None
+        return self._site.limit_reached(self.pages, self.size)
 
     async def stored_page(self, url: str) -> tuple[Entry | None, Page | None]:
         """The entry is None unless its page is sound, so that a damaged one is fetched whole."""

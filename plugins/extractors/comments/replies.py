@@ -49,10 +49,11 @@ _REPLY_SUBJECT = re.compile(r"(?i)\s*(?:re|aw|sv|odp) ?:")
 def link_replies(page: Page, found: list[Found]) -> None:
     """Give each comment its parent. All of them must have their ids."""
     owners: dict[Node, Found] = {part: each for each in found for part in each.parts}
-    _link_nested(found, owners)
+    area = area_of(found[0].parts[0], found[-1].parts[-1])
+    _link_nested(found, owners, area)
     if found[-1].depth is not None:
         _link_indented(found)
-    references = list(_references(page, area_of(found[0].parts[0], found[-1].parts[-1])))
+    references = list(_references(page, area))
     by_number = {each.number: each for each in found if each.number} if references else {}
     for reference in references:
         owner = next((owners[above] for above in reference.ancestors if above in owners), None)
@@ -68,11 +69,11 @@ def _references(page: Page, area: Node) -> Iterator[Element]:
             yield link
 
 
-def _link_nested(found: list[Found], owners: dict[Node, Found]) -> None:
+def _link_nested(found: list[Found], owners: dict[Node, Found], area: Node) -> None:
     known: dict[Node | None, Found | None] = {}
     for each in found:
         if (holder := each.parts[0].parent) not in known:
-            known[holder] = _answered_from(holder, owners)
+            known[holder] = _answered_from(holder, owners, area)
         if parent := known[holder]:
             each.comment.parent = parent.comment.id
     # A theme that leaves an element open puts each comment inside the one before.
@@ -94,15 +95,16 @@ def _link_indented(found: list[Found]) -> None:
             above.append(each)
 
 
-def _answered_from(holder: Node | None, owners: dict[Node, Found]) -> Found | None:
-    for above in elements([holder, *holder.ancestors] if holder else ()):
-        if above in owners:
-            return owners[above]
+def _answered_from(above: Node | None, owners: dict[Node, Found], area: Node) -> Found | None:
+    while above is not None and above not in owners:
+        if above == area:
+            return None
         if above.matches(_INDENTED):
             for before in elements(above.previous_siblings):
                 if before in owners:
                     return owners[before]
-    return None
+        above = above.parent
+    return None if above is None else owners[above]
 
 
 def _is_in_reply_list(inner: Element, outer: Element) -> bool:

@@ -1,7 +1,5 @@
 import asyncio
 import io
-import os
-import subprocess
 import zlib
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,8 +11,8 @@ from crawl_and_count import Page
 from crawl_and_count.plugins.wayback import index
 from crawl_and_count.plugins.wayback.choice import Tried, best_capture
 from support import needs
-from support.command import free_port, is_listening, wait_until
 from support.platforms import as_json
+from support.pywb import PROGRAMS, replaying
 from support.web import Answer, article, in_turn, redirect
 
 SITE = "http://gone.test/blog/"
@@ -37,8 +35,8 @@ def history():
 
 @pytest.fixture(scope="module")
 def pywb(tmp_path_factory):
-    programs, folder, port = needs.ROOT / ".pywb" / "bin", tmp_path_factory.mktemp("pywb"), free_port()
-    if not programs.exists():
+    folder = tmp_path_factory.mktemp("pywb")
+    if not PROGRAMS.exists():
         needs.lacking("pywb is not installed: .ci/run does that")
     with (folder / "all.warc.gz").open("wb") as file:
         writer = WARCWriter(file)
@@ -49,13 +47,8 @@ def pywb(tmp_path_factory):
             writer.write_record(
                 writer.create_warc_record(url, "response", payload, warc_headers_dict=dated, http_headers=http)
             )
-    for command in (["init", "old"], ["add", "old", "all.warc.gz"]):
-        subprocess.run([programs / "wb-manager", *command], cwd=folder, check=True, capture_output=True)
-    command = [programs / "wayback", "-b", "127.0.0.1", "-p", str(port)]
-    with open(os.devnull, "w") as quiet, subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as server:
-        wait_until(lambda: is_listening(port))
-        yield f"http://127.0.0.1:{port}/old/"
-        server.kill()
+    with replaying(folder / "all.warc.gz") as url:
+        yield url
 
 
 class WaybackMachine:
