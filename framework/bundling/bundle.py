@@ -4,7 +4,6 @@ import json
 import shutil
 import sys
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -19,7 +18,6 @@ from .node import SITE_CODE, BundledJob
 from .target import NodeOptions, Target
 
 _MAPPER_NEEDS = ("ada-url", "beautifulsoup4", "msgspec", "packaging", "pluggy", "regex", "turbohtml", "webencodings")
-_OPTIONAL = ("icu4py",)
 _OWN = "crawl_and_count"
 
 
@@ -36,8 +34,8 @@ def write_bundle(job: CountJob, context: Context, target: Target, folder: Path, 
 
     needs = {*_MAPPER_NEEDS, *store_kind.needs, *(provider.distribution or _OWN for provider in installed)}
     needs |= _copy_site_code(own_code, folder / SITE_CODE) if own_code else set()
-    if any(each.split for each in job.extractors):  # so that the nodes split words as this machine would
-        needs |= {name for name in _OPTIONAL if find_spec(name)}
+    if any(each.split for each in job.extractors):  # it is large, and only splits words
+        needs.add("icu4py")
     add_distributions(needs, target, lib)
     copy_module(_OWN, lib, without=("cli", "running", "plugins", "sites", "templates"))
     for provider in installed:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..messages.wording import counted, number
 from ..results.people import is_many_people
 from ..results.results import Results
-from ..results.summary import VALUE_COLUMNS, Audit, Row, Section
+from ..results.summary import VALUE_COLUMNS, Audit, Leader, Row, Section
 from ..storage.archive import Archive
 from ..storage.coverage import Coverage, Outcome, ReasonKind
 from ..web.text import clean_text
@@ -65,15 +65,7 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
     if summary.audit.shortfall:
         terminal.show(one_line(summary.audit.shortfall, 500))
     for section in summary.extractors:
-        top = [
-            (
-                f"{each.key}  ({each.group})"
-                if each.group not in ("", each.key) and not section.keys_repeat
-                else each.key,
-                each.count,
-            )
-            for each in section.leaders[:10]
-        ]
+        top = [(_named(each, section), each.count) for each in section.leaders[:10]]
         if section.keys == "names" and summary.crawled:
             top = [(f"{name} (many people)" if is_many_people(name) else name, count) for name, count in top]
         if section.has_values:
@@ -91,6 +83,13 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
         tell_unknown_authors(terminal, summary.narrowing.author, results)
     for sentence in summary.changes.sentences if summary.changes else ():
         terminal.show(one_line(sentence, 500))
+
+
+def _named(leader: Leader, section: Section) -> str:
+    """A key's count is over all its groups, so one is named only where it has them all."""
+    if leader.group in ("", leader.key) or section.keys_repeat or (len(section.groups) == 1 and section.rows > 1):
+        return leader.key
+    return f"{leader.key}  ({section.headings[1].lower() or 'group'}: {leader.group})"
 
 
 def _with_values(row: Row) -> str:

@@ -21,7 +21,7 @@ from ..web.urls import normalise_url, origin_of
 from .terminal import Terminal, one_line
 
 _SAMPLE = 10
-_SHOWN_ROWS = 50
+_ROWS_OF_ONE_PAGE, _ROWS_OF_EACH, _ROWS_OF_ALL = 50, 5, 20
 
 
 def fetch(site: Site, context: Context) -> list[Page]:
@@ -61,14 +61,14 @@ def show(pages: list[Page], pipeline: Pipeline, terminal: Terminal) -> bool:
     site = surveyed_on(site, catalog, pages)
     for page in pages:
         terminal.show(one_line(page.url, 300))
-        succeeded &= _show_counts([page], site, catalog, terminal)
+        succeeded &= _show_counts([page], site, catalog, terminal, _ROWS_OF_EACH if pages[1:] else _ROWS_OF_ONE_PAGE)
     if len(pages) > 1:
         terminal.show(f"All {len(pages):,} pages together")
-        succeeded &= _show_counts(pages, site, catalog, terminal)
+        succeeded &= _show_counts(pages, site, catalog, terminal, _ROWS_OF_ALL)
     return succeeded
 
 
-def _show_counts(pages: list[Page], site: Site, catalog: Catalog, terminal: Terminal) -> bool:
+def _show_counts(pages: list[Page], site: Site, catalog: Catalog, terminal: Terminal, most: int) -> bool:
     succeeded = True
     extractors, finder = choose_extractors(site, catalog)
     for extractor in extractors:
@@ -76,7 +76,7 @@ def _show_counts(pages: list[Page], site: Site, catalog: Catalog, terminal: Term
         try:
             with count_pages(site, needed, finder, pages) as results:
                 section = results.summary.extractors[0]
-                _show_section(section, results.rows(section.name), terminal)
+                _show_section(section, results.rows(section.name), terminal, most)
             succeeded &= not section.failures
         except Failure as failure:
             terminal.show(f"  {one_line(str(failure), 800)}")
@@ -84,16 +84,16 @@ def _show_counts(pages: list[Page], site: Site, catalog: Catalog, terminal: Term
     return succeeded
 
 
-def _show_section(section: Section, rows: Iterator[Row], terminal: Terminal) -> None:
+def _show_section(section: Section, rows: Iterator[Row], terminal: Terminal, most: int) -> None:
     found = f"{counted(section.total, section.unit)} in {counted(section.rows, 'rows')}"
     rules = f", by the rule {', '.join(section.rules)}" if section.rules else ""
     terminal.show(f"  {section.name}: {found if section.rows else 'nothing found'}{rules}")
-    for row in islice(rows, _SHOWN_ROWS):
+    for row in islice(rows, most):
         mean = "" if row.mean is None else f"mean {number(row.mean)}"
         details = " ".join(filter(None, (row.group, mean, row.first, "".join(row.url.partition("#")[1:]))))
         terminal.show(f"  {row.count:>5}  {one_line(row.key):<30}  {one_line(details)}".rstrip())
-    if section.rows > _SHOWN_ROWS:
-        terminal.show(f"         and {section.rows - _SHOWN_ROWS:,} more")
+    if section.rows > most:
+        terminal.show(f"         and {section.rows - most:,} more")
     if section.audit and section.audit.shortfall:
         terminal.show(f"         {section.audit.shortfall}")
     for text in (*(note.text for note in section.notes), *(reason.reason for reason in section.failures)):

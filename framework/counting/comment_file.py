@@ -5,9 +5,9 @@ Any process may take a share of the comments. It leaves them in pieces, and list
 
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from pathlib import Path
 
@@ -16,13 +16,16 @@ from msgspec import Struct, field
 
 from ..extraction.comment import Comment
 from ..streaming.sorting import SortedRuns
-from .pieces import Piece, PieceFiles, in_order
-from .versions import RENAMED
+from .pieces import Piece, PieceFiles, in_order, order_of
+from .records import RENAMED
 
 _encoder = msgspec.json.Encoder()
 _decode_pieces = msgspec.json.Decoder(Piece).decode_lines
+_decode_ordered = msgspec.json.Decoder(tuple[msgspec.Raw, Comment]).decode_lines
+_FIRST_PLACE = 10**8  # so that all places have as many digits
+_LARGEST_IN_MEMORY = 2**23  # bytes of one thread
 _RUNS, _FACTS = "comment-runs", "comment-facts-"
-_MOST_WAITING = 2**24  # characters of comments that wait for others of their threads, so that pieces are few
+_MOST_HELD = 2**24  # characters of comments that wait for others of their threads, so that pieces are few
 _OVERHEAD = 700  # of a comment beside its text
 
 
@@ -46,19 +49,19 @@ class CommentShare:
         self._folder, self._runs, self.files = folder, SortedRuns(folder / _RUNS), PieceFiles(folder)
         self._sizes, self._spellings = Counter[str](), Counter[str]()
         self._facts = ThreadFacts(self._sizes, spellings=self._spellings)
-        self._comments, self._places, self._waiting = list[Comment](), list[int](), 0
+        self._comments, self._places, self._held = list[Comment](), list[int](), 0
 
     def add(self, comments: list[Comment], places: list[int]) -> None:
         self._comments += comments
         self._places += places
-        self._waiting += sum([len(each.text) + _OVERHEAD for each in comments])
-        if self._waiting > _MOST_WAITING:
-            self._write_waiting()
+        self._held += sum([len(each.text) + _OVERHEAD for each in comments])
+        if self._held > _MOST_HELD:
+            self._write_held()
 
-    def _write_waiting(self) -> None:
+    def _write_held(self) -> None:
         for piece, _ in self.files.write(self._comments, self._places):
             self.add_piece(piece)
-        self._comments, self._places, self._waiting = [], [], 0
+        self._comments, self._places, self._held = [], [], 0
 
     def add_piece(self, piece: Piece) -> None:
         self._sizes[piece.thread] += len(piece.authors)
@@ -69,7 +72,7 @@ class CommentShare:
         self._runs.extend([_encoder.encode(piece) + b"\n"])
 
     def close(self) -> None:
-        self._write_waiting()
+        self._write_held()
         self.files.close()
         self._runs.flush()
         with open(tempfile.mkstemp(prefix=_FACTS, dir=self._folder)[0], "wb") as file:
@@ -107,11 +110,25 @@ class CommentFile:
         with path.open("wb", 2**18) as file:
             for thread, same in groupby(self._pieces_in_order(), attrgetter("thread")):
                 first, *others = same
-                if others or first.is_stale or first.has_renamed or not changing.isdisjoint(first.authors):
-                    file.write(_encoder.encode_lines(_joined(thread, [first, *others], files, respelt)))
+                if others or first.has_new_authors or first.has_renamed or not changing.isdisjoint(first.authors):
+                    comments = _as_written(thread, self._joined([first, *others], files), respelt)
+                    while some := list(islice(comments, 1000)):
+                        file.write(_encoder.encode_lines(some))
                 else:
                     file.write(files.lines(first))
         files.close()
+
+    def _joined(self, pieces: list[Piece], files: PieceFiles) -> Iterable[Comment]:
+        if sum([piece.size for piece in pieces]) < _LARGEST_IN_MEMORY:
+            comments = [comment for piece in pieces for comment in files.comments(piece)]
+            return in_order(comments, [place for piece in pieces for place in piece.places])[0]
+        runs = SortedRuns(self._folder / "long-thread")
+        for piece in pieces:
+            placed = zip(files.comments(piece), piece.places, strict=True)
+            runs.extend(
+                [_encoder.encode((order_of(each, _FIRST_PLACE + place), each)) + b"\n" for each, place in placed]
+            )
+        return (comment for block in runs.blocks() for _, comment in _decode_ordered(block))
 
     def _homes(self) -> dict[str, str]:
         """A forum's later pages can have URLs of their own. They join the one opened thread that has their title."""
@@ -135,10 +152,9 @@ class CommentFile:
         return chain.from_iterable(map(_decode_pieces, runs.blocks()))
 
 
-def _joined(thread: str, pieces: list[Piece], files: PieceFiles, respelt: dict[str, str]) -> Iterator[Comment]:
-    comments = [comment for piece in pieces for comment in files.comments(piece)]
+def _as_written(thread: str, comments: Iterable[Comment], respelt: dict[str, str]) -> Iterator[Comment]:
     renamed: dict[str, str] = {}
-    for comment in in_order(comments, [place for piece in pieces for place in piece.places])[0]:
+    for comment in comments:
         if comment.author:
             if RENAMED in comment.id:
                 renamed[comment.id.rpartition(RENAMED)[0]] = comment.id

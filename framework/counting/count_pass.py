@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator
 from functools import partial
-from operator import attrgetter
 
 import msgspec
 
@@ -17,11 +16,10 @@ from .comment_file import CommentShare
 from .counter import HitCounter
 from .lines import Kind, Line, Records, not_ours, read_lines
 from .records import HitRecord, PassageRecord
-from .sheets import Sheet
+from .sheets import Sheet, columns_of
 from .shortcut import Shortcut
 from .versions import distinct_comments
 
-_COUNTED = list(map(attrgetter, ("author", "time", "url", "rule")))
 _decode_hits = msgspec.json.Decoder(HitRecord).decode_lines
 _decode_passages = msgspec.json.Decoder(PassageRecord).decode_lines
 
@@ -89,7 +87,7 @@ class SecondMapper:
 
     def sift(self, sheet: Sheet, copied: Container[str], share: CommentShare) -> Iterator[bytes]:
         piece, counter = sheet.piece, self.counters[COMMENT_FINDER].counter
-        counter.add_to(Kind.WAITING, amount=-len(piece.places))
+        counter.add_to(Kind.ON_SHEETS, amount=-len(piece.places))
         if copied:
             copies = list(zip(sheet.identities, share.files.comments(piece), piece.places, strict=True))
             yield b"".join(sheet.origin.lines(copy for copy in copies if copy[0] in copied))
@@ -98,13 +96,13 @@ class SecondMapper:
             share.add(comments, [place for _, _, place in alone])
             return
         authors = [name or "" for name in map(counter.rules.tidy, piece.authors)]
-        piece.authors, piece.is_stale = authors, authors != piece.authors
+        piece.authors, piece.has_new_authors = authors, authors != piece.authors
         self._count_authors(authors, sheet.times, sheet.urls, sheet.rules)
         self._read(share.files.comments(piece) if self._readers else [])
         share.add_piece(piece)
 
     def count_comments(self, comments: list[Comment]) -> None:
-        self._count_authors(*([*map(column, comments)] for column in _COUNTED))
+        self._count_authors([each.author for each in comments], *columns_of(comments))
         self._read(comments)
 
     def _count_authors(self, authors: list[str], times: list[str], urls: list[str], rules: list[str]) -> None:

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from ..extraction.extractor import Extractor, Hit
+from ..extraction.extractor import COMMENT_FINDER, Extractor, Hit
 from ..extraction.findings import find
 from ..settings.site import Site
 from ..web.page import Page
@@ -49,7 +49,7 @@ class _Keeper:
         self._by_text = site.match_by_text
         self.counter = HitCounter(site, extractor, shortcut)
         self._attempts = Attempts(self.counter)
-        self._sheets = shortcut and shortcut.sheet_writer()
+        self._sheets = shortcut.sheet_writer() if shortcut and self._name == COMMENT_FINDER else None
 
     def lines_for(self, page: Page) -> list[bytes]:
         self.counter.add_to(Kind.READ, "pages")
@@ -78,7 +78,7 @@ class _Keeper:
             self.counter.add_to(Kind.DUPLICATES, amount=len(found.comments))
             origin = origin_of(found.comments, page, self._by_text)
             if self._sheets:
-                self.counter.add_to(Kind.WAITING, amount=len(found.comments))
+                self.counter.add_to(Kind.ON_SHEETS, amount=len(found.comments))
                 self._sheets.add(found.comments, origin)
             else:
                 lines += comment_lines(found.comments, origin)

@@ -38,7 +38,7 @@ class Kind:
     RULE = "rule"
     DUPLICATES = "duplicates"
     READ = "read"
-    WAITING = "waiting"
+    ON_SHEETS = "on-sheets"
     NOTE = "note"
     NOTE_URL = "note-url"
     FAILED = "failed"
@@ -52,7 +52,7 @@ class Kind:
 
 
 RECORD_KINDS = (Kind.COMMENT, Kind.HIT, Kind.PASSAGE)
-_SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.WAITING, Kind.NOTE, Kind.UNDATED, Kind.VALUE_SUM)
+_SUMS = (Kind.COUNT, Kind.RULE, Kind.DUPLICATES, Kind.READ, Kind.ON_SHEETS, Kind.NOTE, Kind.UNDATED, Kind.VALUE_SUM)
 _AGGREGATORS = dict.fromkeys(_SUMS, "LongValueSum") | dict.fromkeys(
     (Kind.LAST, Kind.FIGURE, Kind.SURPRISE, Kind.VALUE_MAX), "StringValueMax"
 )

@@ -12,11 +12,12 @@ import msgspec
 from msgspec import Struct
 
 from ..extraction.comment import Comment
-from .versions import RENAMED
+from .records import RENAMED
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 _decode_lines = msgspec.json.Decoder(Comment).decode_lines
-_thread, _title, _author, _id, _time, _opens = map(attrgetter, ("thread", "title", "author", "id", "time", "opens"))
+_thread, _title, _author, _id = map(attrgetter, ("thread", "title", "author", "id"))
+_MOST_OPEN = 100
 
 
 class Piece(Struct, array_like=True, gc=False):
@@ -31,17 +32,16 @@ class Piece(Struct, array_like=True, gc=False):
     has_renamed: bool
     places: list[int]  # of each comment on its page
     authors: list[str]  # as they are to be written. One that is to be left out is empty
-    is_stale: bool = False  # true where those are not yet the authors in the file
+    has_new_authors: bool = False  # true where those are not yet the authors in the file
+
+
+def order_of(comment: Comment, place: int) -> tuple[bool, str, int, str, str, str]:
+    """A thread's opening post comes first, and the others by their times and then their places."""
+    return not comment.opens, comment.time, place, comment.id, comment.url, comment.text
 
 
 def in_order(comments: list[Comment], places: Sequence[int]) -> tuple[list[Comment], list[int]]:
-    """Put a thread's opening post first, and the others by their times and then their places."""
-    if isinstance(places, range) and not any(map(_opens, comments[1:])):  # as on most pages
-        order = sorted(places[comments[0].opens :], key=list(map(_time, comments)).__getitem__)
-        order[:0] = [0] * comments[0].opens
-    else:
-        keys = [(not each.opens, each.time, place, each.id) for each, place in zip(comments, places, strict=True)]
-        order = sorted(range(len(keys)), key=keys.__getitem__)
+    order = sorted(range(len(comments)), key=list(map(order_of, comments, places)).__getitem__)
     return [comments[each] for each in order], [places[each] for each in order]
 
 
@@ -78,12 +78,14 @@ class PieceFiles:
 
     def lines(self, piece: Piece) -> bytes:
         if (file := self._opened.get(piece.file)) is None:
+            if len(self._opened) >= _MOST_OPEN:
+                self._opened.popitem()[1].close()
             file = self._opened[piece.file] = (self._folder / piece.file).open("rb", 0)
         return os.pread(file.fileno(), piece.size, piece.start)
 
     def comments(self, piece: Piece) -> list[Comment]:
         comments = _decode_lines(self.lines(piece))
-        for comment, author in zip(comments, piece.authors, strict=True) if piece.is_stale else ():
+        for comment, author in zip(comments, piece.authors, strict=True) if piece.has_new_authors else ():
             comment.author = author
         return comments
 

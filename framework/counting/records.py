@@ -7,6 +7,8 @@ from msgspec import Struct
 from ..extraction.comment import Comment
 from ..extraction.extractor import Passage
 
+RENAMED = "@"  # parts an id that several comments have from what makes it unique
+
 
 class HitRecord(Struct, array_like=True, gc=False):
     key: str

@@ -8,7 +8,6 @@ import io
 import tempfile
 from collections import Counter
 from collections.abc import Container, Iterator
-from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -22,7 +21,6 @@ from .pieces import Piece, PieceFiles
 _SHEETS, _IDENTITIES = "sheets-", "identities"
 _COMMENTS_PER_FILE = 4000
 _MOST_COPIED = 400_000
-_time, _url, _rule = map(attrgetter, ("time", "url", "rule"))
 
 
 class Sheet(Struct, array_like=True, gc=False):
@@ -36,6 +34,11 @@ class Sheet(Struct, array_like=True, gc=False):
     rules: list[str]
 
 
+def columns_of(comments: list[Comment]) -> tuple[list[str], list[str], list[str]]:
+    """Give what counting needs of them beside their authors."""
+    return [each.time for each in comments], [each.url for each in comments], [each.rule for each in comments]
+
+
 class SheetWriter:
     def __init__(self, folder: Path) -> None:
         self._folder, self._pieces, self._runs = folder, PieceFiles(folder), SortedRuns(folder / _IDENTITIES)
@@ -44,8 +47,7 @@ class SheetWriter:
     def add(self, comments: list[Comment], origin: Origin) -> None:
         for piece, own in self._pieces.write(comments, origin.places(comments)):
             identities = origin.identities(own, piece.places)
-            columns = [*map(_time, own)], [*map(_url, own)], [*map(_rule, own)]
-            self._sheets.append(Sheet(piece, origin, identities, *columns))
+            self._sheets.append(Sheet(piece, origin, identities, *columns_of(own)))
             self._identities += identities
         if len(self._identities) >= _COMMENTS_PER_FILE:
             self._flush()
@@ -67,16 +69,12 @@ class Sheets:
     """These are all the sheets in a folder, once their writers are closed."""
 
     def __init__(self, folder: Path) -> None:
-        self._files = list(folder.glob(f"{_SHEETS}*"))
+        self.files = list(folder.glob(f"{_SHEETS}*"))
         self._copied = _repeated(SortedRuns(folder / _IDENTITIES))
-
-    def __len__(self) -> int:
-        """The number of their files."""
-        return len(self._files)
 
     def read(self, number: int) -> Iterator[tuple[Sheet, Container[str]]]:
         """Give each sheet of one file, with those of its identities that may have other copies."""
-        for sheet in msgspec.msgpack.decode(self._files[number].read_bytes(), type=list[Sheet]):
+        for sheet in msgspec.msgpack.decode(self.files[number].read_bytes(), type=list[Sheet]):
             yield sheet, set(sheet.identities) if self._copied is None else self._copied.intersection(sheet.identities)
 
 

@@ -138,7 +138,7 @@ class _Tally:
         )
         self.table = Table(self.section, shortcut.folder, self.rules.fold, shortcut.shards)
         self.read = Counter[str]()
-        self.records = self._waiting = 0
+        self.records = self._on_sheets = 0
         self.clues: dict[str, list[str]] = {}
         self.figures: list[Figure] = []
         self.reads, self._reads_pages = extractor.reads, extractor.reads == "pages" or bool(extractor.clues)
@@ -162,8 +162,8 @@ class _Tally:
             self.section.duplicates += int(value)
         elif kind == Kind.READ:
             self.read[fields[0]] += int(value)
-        elif kind == Kind.WAITING:
-            self._waiting += int(value)
+        elif kind == Kind.ON_SHEETS:
+            self._on_sheets += int(value)
         elif kind == Kind.NOTE:
             self._notes.setdefault(fields[0], PageNote(fields[0])).pages += int(value)
         elif kind == Kind.NOTE_URL:
@@ -182,7 +182,7 @@ class _Tally:
             raise ValueError(kind)
 
     def check(self, pages: int) -> None:
-        for what, expected in (("pages", pages * self._reads_pages), ("records", self.records + self._waiting)):
+        for what, expected in (("pages", pages * self._reads_pages), ("records", self.records + self._on_sheets)):
             if self.read[what] != expected:
                 raise Failure(
                     f"The job read {self.read[what]:,} of {expected:,} {what}, so its counts "

@@ -12,9 +12,8 @@ from ..web.text import digest
 from ..web.urls import without_paging
 from .copies import TELLING_LENGTH, letters_of
 from .lines import Records
-from .records import CommentRecord
+from .records import RENAMED, CommentRecord
 
-RENAMED = "@"  # parts an id that several comments have from what makes it unique
 _LONG_NUMBER = 4  # digits, from which a number is no mere place in a thread
 _MOST_COMPARED = 6
 _decoder = msgspec.json.Decoder(CommentRecord)

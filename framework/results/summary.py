@@ -95,6 +95,7 @@ class Changes(Struct):
     newcomers: list[Leader] = field(default_factory=list)  # these lists hold the largest few
     threads: list[Leader] = field(default_factory=list)  # by title, with the URL as the group
     losers: list[Leader] = field(default_factory=list)  # whose comments are gone
+    was_unfinished: bool = False  # true if that run had not reached every page, so that what is added may be old
 
     @property
     def sentences(self) -> list[str]:
@@ -103,11 +104,14 @@ class Changes(Struct):
 
         last = f"the last run, on {self.since[:10]}"
         if not (self.new_comments or self.gone_comments):
-            return [f"Nothing has changed since {last}: no comment is new, and none is gone."]
-        people = f"{self.new_people:,} new {'person' if self.new_people == 1 else 'people'}"
-        sentences = [f"Since {last}: {counted(self.new_comments, 'new comments')}, and {people}."]
-        sentences += [f"New here: {listed(self.newcomers)}."] * bool(self.newcomers)
-        sentences += [f"Busiest since then: {listed(self.threads)}."] * bool(self.threads)
+            return [f"The stored comments are the same as at {last}: none is new, and none is gone."]
+        if self.was_unfinished:
+            sentences = [f"This adds {counted(self.new_comments, 'comments')} to {last}, which was unfinished."]
+        else:
+            people = f"{self.new_people:,} new {'person' if self.new_people == 1 else 'people'}"
+            sentences = [f"Since {last}: {counted(self.new_comments, 'new comments')}, and {people}."]
+            sentences += [f"New here: {listed(self.newcomers)}."] * bool(self.newcomers)
+            sentences += [f"Busiest since then: {listed(self.threads)}."] * bool(self.threads)
         gone = f"Gone: {counted(self.gone_comments, 'comments')}, most by {listed(self.losers)}."
         return sentences + [gone] * bool(self.gone_comments)
 
@@ -176,8 +180,8 @@ class Summary(Coverage, kw_only=True):
     @property
     def narrowed(self) -> str:
         """A sentence on how the counts were narrowed, if they were."""
-        sections = sorted(self.extractors, key=lambda section: section.unit != "comments")[:1]
-        undated = "".join(counted(section.undated, section.unit) for section in sections)
+        sections = [section for section in self.extractors if section.undated] or self.extractors[:1]
+        undated = " and ".join(dict.fromkeys(counted(section.undated, section.unit) for section in sections))
         return self.narrowing.sentence(undated) if self.narrowing else ""
 
     def save(self, folder: Path) -> None:

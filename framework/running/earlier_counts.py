@@ -78,9 +78,11 @@ class EarlierCounts:
         ):
             return None
         try:
-            return changes_between(self._results.records, records, self.counted)
+            changes = changes_between(self._results.records, records, self.counted)
         except Failure:
             return None
+        changes.was_unfinished = not self._results.summary.complete
+        return changes
 
     def carry_over(self, name: str, counts: Path, records: Path) -> Section:
         """Put an extractor's files among the new ones."""

@@ -47,7 +47,7 @@ def export(pipeline: Pipeline, file: Path, counts: str | None, pseudonyms: bool)
     if not counts:
         _write(exporter, contents.of_comments(), file)
         narrowed = [pipeline.site.narrowing.sentence(counted(contents.undated, "comments"))] * is_narrowed
-        return [f"Wrote {counted(contents.taken, 'comments')} to {file}.", *narrowed]
+        return [f"Wrote {file} from {counted(contents.taken, 'comments')}.", *narrowed]
     with (
         pseudonymous(results, contents.labels, pipeline.out.state) if contents.labels else nullcontext(results) as shown
     ):

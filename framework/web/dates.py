@@ -108,10 +108,10 @@ def date_order(texts: Sequence[str], language: str = "") -> DateOrder | None:
 
 
 def _readings(texts: Sequence[str], language: str) -> list[str | _Unsure | None]:
-    return [(":" in text and _read(_around_day(text), language)) or _read(text, language) for text in texts]
+    return [(":" in text and _read(_day_part(text), language)) or _read(text, language) for text in texts]
 
 
-def _around_day(text: str) -> str:
+def _day_part(text: str) -> str:
     """Leave out the time of day and the writer's name. The rest is the same for many, so its reading is at hand."""
     day = text.partition(":")[0].rstrip(_DIGITS)
     digit = _FIRST_DIGIT.search(day)

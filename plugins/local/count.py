@@ -43,14 +43,14 @@ def run_count(job: CountJob, console: Console) -> Iterator[bytes]:
             return map_records(job.site, job.extractors, kept, job.shortcut)
 
         list(_run(keep, len(shares), f"Reading {pages:,} pages", console))
-        if (shortcut := job.shortcut) and (sheets := shortcut.sheets()):
+        if (shortcut := job.shortcut) and (sheets := shortcut.sheets()).files:
 
             def sift(numbers: Iterator[int]) -> Iterable[bytes]:
                 own = chain.from_iterable(map(sheets.read, numbers))
                 _partition(map_sheets(job.site, job.extractors, own, shortcut), partitions, scratch)
                 return ()
 
-            list(_run(sift, len(sheets), "Looking for copies", console))
+            list(_run(sift, len(sheets.files), "Looking for copies", console))
         yield from aggregate(_run(count, partitions, "Counting", console), scratch, memory=_REDUCER_MEMORY)
         for block in consumed_blocks(sorted(scratch.glob("kept-*"))):
             yield from split_lines(block)

@@ -83,7 +83,8 @@ def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: 
     if not found and profile.mail and (found := read_mail(page)):
         return found, []
     opener = read_opener(page, profile) if profile.platforms else None
-    if profile.general and not is_sure and (found or not _is_usual(page, profile, opener)):
+    usual, post = profile.usual, opener.parts[0] if opener else None
+    if profile.general and not is_sure and (found or not (usual and usual.covers(page, post))):
         from .general import detect_comments  # compiles many patterns, and many sites need none of them
 
         detected, notes = detect_comments(page, profile)
@@ -91,14 +92,6 @@ def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: 
     if opener:
         found = _with_opener(opener, found)
     return [each for each in found if each.comment.rule != GENERAL or not is_pingback(each)], notes
-
-
-def _is_usual(page: Page, profile: Profile, opener: Found | None) -> bool:
-    if not profile.usual:
-        return False
-    # The dates in a topic without replies are its writer's.
-    is_lone_topic = opener is not None and opener.comment.rule in profile.rules
-    return profile.usual.knows_classes_of(page) if is_lone_topic else profile.usual.covers(page)
 
 
 def _with_opener(opener: Found, found: list[Found]) -> list[Found]:

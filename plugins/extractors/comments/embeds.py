@@ -23,14 +23,13 @@ _SERVICES = {
     "Viafoura": "vf-conversations",
 }
 _ANY_SERVICE = ", ".join(_SERVICES.values())
-_INLINE_LOADERS = {"Disqus": ".disqus.com/embed.js", "Giscus": "giscus.app/client.js"}
+_INLINE_LOADERS = {"Disqus": b".disqus.com/embed.js", "Giscus": b"giscus.app/client.js"}
 
 
 def embedded_service(page: Page) -> str | None:
     for element in page.select(_ANY_SERVICE)[:1]:
         return next(name for name, selector in _SERVICES.items() if element.matches(selector))
-    scripts = "".join([script.text for script in page.dom.select("script")])
-    return next((name for name, loader in _INLINE_LOADERS.items() if loader in scripts), None)
+    return next((name for name, loader in _INLINE_LOADERS.items() if loader in page.body), None)
 
 
 def remedy_for(service: str) -> str:

@@ -115,13 +115,22 @@ def plain_paragraphs(items: Sequence[Element]) -> list[str]:
         return node
 
     odd = {owner_of(each.parent) for each in (*blocks, *area.select(_MORE_THAN_WORDS)) if each not in foreign}
+    beside: dict[Element, list[object]] = {item: [] for item in items}
     for holder, paragraphs in groupby(area.select("p"), _parent):
         if (owner := owner_of(holder)) in own:
             own[owner] += paragraphs
             for node in holder:  # words may stand beside them, as after a block that was typed within one
-                if type(node) is Text and not node.data.isspace():
+                if type(node) is Element:
+                    if (tag := node.tag) != "p" and node not in ends:
+                        beside[owner].append((tag, node.attr("class")))
+                elif type(node) is Text and not node.data.isspace():
                     odd.add(owner)
-    return ["" if item in odd else _tidy("\n\n".join(map(Element.to_text, own[item]))) for item in items]
+    # The caller checks the first. What stands beside its paragraphs is then known to be the theme's.
+    theme = next((beside[item] for item in items if own[item] and item not in odd), None)
+    return [
+        _tidy("\n\n".join(map(Element.to_text, own[item]))) if item not in odd and beside[item] == theme else ""
+        for item in items
+    ]
 
 
 def without_quoted_mail(text: str) -> str:

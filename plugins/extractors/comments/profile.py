@@ -1,7 +1,12 @@
 """What is known of a site: what the survey has learnt, and what a site file says. docs/extractors.md has the keys."""
 
+from __future__ import annotations
+
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
+from zlib import crc32
 
 from msgspec import Struct, field
 
@@ -9,6 +14,9 @@ from crawl_and_count import Page
 from crawl_and_count.web import DateOrder
 
 from .template import Template
+
+if TYPE_CHECKING:
+    from turbohtml import Element, Node
 
 _OF_ONE_PAGE = re.compile(r"(?:(?<=tag-)|(?<=category-)|(?<=author-)|(?<=term-)|(?<=^page-)).*")
 _YEARS_AND_CLOCKS = [re.compile(each) for each in ("19[0-9][0-9]", "20[0-9][0-9]", ":[0-5][0-9]")]  # quicker apart
@@ -19,17 +27,13 @@ class Usual(Struct):
 
     classes: frozenset[str]
     dates: int
-    # The same for the pages with a class that none with comments has, such as lists of topics. The rarest is first.
-    dates_with: list[tuple[str, int]] = field(default_factory=list)
+    shapes: frozenset[int] = frozenset()  # of those with more dates, such as lists of topics
 
-    def knows_classes_of(self, page: Page) -> bool:
-        return kinds_of_class(page.classes) <= self.classes
-
-    def covers(self, page: Page) -> bool:
-        if not self.knows_classes_of(page):
+    def covers(self, page: Page, opener: Element | None) -> bool:
+        if not kinds_of_class(page.classes) <= self.classes:
             return False
-        own = kinds_of_class(page.classes)
-        return dates_on(page) <= max(self.dates, next((dates for name, dates in self.dates_with if name in own), 0))
+        dates = dates_in(page.dom) - (dates_in(opener) if opener else 0)
+        return dates <= self.dates or (bool(self.shapes) and not opener and self.shapes.issuperset(shapes_on(page)))
 
 
 class Profile(Struct, kw_only=True, omit_defaults=True):
@@ -48,10 +52,18 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
     usual: Usual | None = None
 
 
-def dates_on(page: Page) -> int:
+def dates_in(node: Node) -> int:
     """Count its years and times of day, roughly."""
-    text = page.dom.text
+    text = node.text
     return sum([len(pattern.findall(text)) for pattern in _YEARS_AND_CLOCKS])
+
+
+def shapes_on(page: Page) -> Iterable[int]:
+    """Give a checksum of the tags on the way to each element. Markup with no class of its own still has these."""
+    shapes: dict[Node | None, int] = {page.dom: 0}
+    for element in page.dom.iter_elements():
+        shapes[element] = crc32(element.tag.encode(), shapes.get(element.parent, 0))
+    return shapes.values()
 
 
 @lru_cache(maxsize=2000)

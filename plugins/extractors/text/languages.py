@@ -6,12 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from heapq import nlargest
 from importlib.resources import files
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from crawl_and_count import Note, Page
+from crawl_and_count import Page
 
 if TYPE_CHECKING:
     import regex
@@ -21,11 +20,7 @@ _UNSPACED_RUN = rf"[{_UNSPACED}&&[\p{{L}}\p{{M}}]--\p{{Inherited}}--[ʼˇˉˊˋ]
 _MAY_BE_UNSPACED = re.compile("[\u0e00-\u1fff\u2e80-\U0010ffff]").search  # far quicker than the exact test
 _FILLER = r"\p{Hiragana}{1,2}"  # ICU splits off endings and particles, which no list could hold
 _SMALLEST_SHARE = 0.1
-_GLIMPSES, _GLIMPSE, _PLENTY_OF_VOTES = 5, 200, 15
-NO_ICU = Note(
-    "Text in a script without spaces (Chinese, Japanese, Thai and others) was left out. To split it into words, "
-    "run: pip install 'crawl-and-count[icu]'. Or count it with --extract char-ngrams."
-)
+_GLIMPSES, _GLIMPSED_CHARACTERS, _PLENTY_OF_VOTES = 20, 1200, 15
 
 
 @cache
@@ -69,7 +64,8 @@ def languages_of(declared: str, texts: Sequence[str], usual: Sequence[str] = ())
     if declared not in ("en", "und"):
         return (declared,)
     if declared == "en":  # a few glimpses settle most pages
-        glimpsed = _known_words(text[:_GLIMPSE] for text in nlargest(_GLIMPSES, texts, key=len))
+        some = texts[:: len(texts) // _GLIMPSES + 1]
+        glimpsed = _known_words(text[: _GLIMPSED_CHARACTERS // len(some)] for text in some)
         if len(glimpsed & _stop_words()["en"]) >= max(_PLENTY_OF_VOTES, 0.75 * len(glimpsed)):
             return (declared,)
     vocabulary = _known_words(text[:2000] for text in texts)
@@ -94,16 +90,13 @@ def usual_languages(pages: Sequence[Page]) -> list[str]:
     ]
 
 
-def with_spaces(text: str) -> tuple[str, bool]:
-    """Give the text with a space between any two words, and whether some had to be left out for want of ICU."""
-    if text.isascii() or not _MAY_BE_UNSPACED(text) or not pattern(_UNSPACED_RUN).search(text):
-        return text, False
-    try:
-        from icu4py.breakers import WordBreaker
-    except ImportError:
-        return pattern(_UNSPACED_RUN).sub(" | ", text), True
+def with_spaces(text: str) -> str:
+    """Give the text with a space between any two words."""
+    if text.isascii() or not _MAY_BE_UNSPACED(text):
+        return text
+    from icu4py.breakers import WordBreaker
 
     def spaced(run: regex.Match[str]) -> str:
         return f" {' '.join('|' if pattern(_FILLER).fullmatch(word) else word for word in WordBreaker(run[0], 'und'))} "
 
-    return pattern(_UNSPACED_RUN).sub(spaced, text), False
+    return pattern(_UNSPACED_RUN).sub(spaced, text)

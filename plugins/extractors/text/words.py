@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -12,11 +11,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from crawl_and_count import Comment, Note, Page, Passage
+from crawl_and_count import Comment, Page, Passage
 from crawl_and_count.web import digest, paragraphs
 
 from .article import identified, mark_of, marks_on_many
-from .languages import NO_ICU, all_stop_words, languages_of, pattern, usual_languages, with_spaces
+from .languages import all_stop_words, languages_of, pattern, usual_languages, with_spaces
 
 Unit = Literal["words", "characters"]
 
@@ -25,7 +24,8 @@ _WORD = rf"{_LETTER}+(?:['._-](?<!\.(?<!\d\.)){_LETTER}+)*"
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:['_-]|(?<=\d)\.)[a-z0-9]+)*")  # the same, and quicker
 _ADDRESS = r"\b(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+"
 _PHRASE_END = re.compile(r"[.!?;:…,]+(?:\s|$)|\n\n|[|—()\[\]{}<>=*/“”\"。、，！？]")
-_MOST_REMEMBERED = 4_500_000  # characters, with 20 for each token's upkeep
+_MOST_REMEMBERED = 40 * 2**20  # bytes, roughly
+_LONGEST_REMEMBERED = 40  # a longer token will hardly come again
 _LONGEST_PASSAGE = 100_000
 _FIRST_UNSPACED = "\u0e00"
 
@@ -43,18 +43,15 @@ def _has_address(text: str) -> bool:
     return "@" in text or "://" in text or "www." in text
 
 
-def _prepared(passages: list[Passage], spaced: bool) -> list[Passage | Note]:
+def _prepare(passages: list[Passage], spaced: bool) -> None:
     """Put each in lower case, without addresses, and if `spaced` with spaces between its words."""
-    lacks_icu = False
     for passage in passages:
         text = passage.text.replace("İ", "i").lower().replace("’", "'")
         if _has_address(text):
             text = "\n".join(
                 [pattern(_ADDRESS).sub(" | ", line) if _has_address(line) else line for line in text.split("\n")]
             )
-        passage.text, is_cut = with_spaces(text) if spaced else (text, False)
-        lacks_icu |= is_cut
-    return [*[NO_ICU] * lacks_icu, *passages]
+        passage.text = with_spaces(text) if spaced else text
 
 
 def _pieces(passage: Passage) -> Iterator[Passage]:
@@ -73,7 +70,7 @@ def _pieces(passage: Passage) -> Iterator[Passage]:
 
 def page_passages(
     page: Page, *, unit: Unit = "words", languages: Sequence[str] = (), repeated: frozenset[str] = frozenset()
-) -> list[Passage | Note]:
+) -> list[Passage]:
     passages = [Passage(each.text, identity) for each, identity in identified(page, repeated) if each.is_main]
     passages += [
         Passage(each.text, f"{each.id} {each.time[:10]}", date=each.time[:10], author=each.author, url=each.url)
@@ -81,26 +78,26 @@ def page_passages(
         if each.text
     ]
     passages = [piece for passage in passages for piece in _pieces(passage)]
-    found = _prepared(passages, spaced=unit == "words")
+    _prepare(passages, spaced=unit == "words")
     likely = languages_of(page.language, [passage.text for passage in passages], languages)
     for passage in passages:
         passage.languages = likely
-    return found
+    return passages
 
 
 def ngram_passages(
     page: Page, *, unit: Unit = "words", languages: Sequence[str] = (), repeated: frozenset[str] = frozenset()
-) -> list[Passage | Note]:
+) -> list[Passage]:
     found = page_passages(page, unit=unit, languages=languages, repeated=repeated)
-    for passage in (each for each in found if isinstance(each, Passage)):
+    for passage in found:
         passage.group = page.language
     return found
 
 
-def comment_passages(comment: Comment, *, languages: Sequence[str] = ()) -> list[Passage | Note]:
-    found = _prepared([passage := Passage(comment.text, comment.id)], spaced=True)
+def comment_passages(comment: Comment, *, languages: Sequence[str] = ()) -> list[Passage]:
+    _prepare([passage := Passage(comment.text, comment.id)], spaced=True)
     passage.languages = tuple(languages) if len(languages) == 1 else languages_of("und", [passage.text], languages)
-    return found
+    return [passage]
 
 
 def _words_in(text: str) -> list[str]:
@@ -121,11 +118,13 @@ class _Tokens(dict[str, tuple[str, ...]]):
         self._read, self._size = read, 0
 
     def __missing__(self, token: str) -> tuple[str, ...]:
+        if len(token) > _LONGEST_REMEMBERED:
+            return tuple(self._read(token))
         if self._size > _MOST_REMEMBERED:
             self.clear()
             self._size = 0
         words = self[token] = tuple(self._read(token))
-        self._size += 20 + len(token)
+        self._size += 160 + 70 * len(words)
         return words
 
     def of(self, text: str) -> list[str]:
@@ -141,7 +140,7 @@ def _telling_words(unwanted: frozenset[str]) -> _Tokens:
 def _character_runs(length: int) -> _Tokens:
     def read(token: str) -> Iterator[str]:
         for letters in pattern(r"[\p{L}\p{M}]+").findall(token):
-            yield from map(sys.intern, map("".join, _windows(pattern(r"\X").findall(letters), length)))
+            yield from map("".join, _windows(pattern(r"\X").findall(letters), length))
 
     return _Tokens(read)
 

@@ -150,7 +150,7 @@ def test_a_key_has_one_spelling_in_every_group_and_one_total(cli):
         ("Paul", "C", 2),
         ("Glyn", "B", 1),
     ]
-    assert "  3  Glyn\n  2  Paul (C)\n" in said
+    assert "  3  Glyn\n  2  Paul (group: C)\n" in said
     assert "own: 5 matches in 3 rows" in cli("try", "blog", "saved/a.html")
 
 

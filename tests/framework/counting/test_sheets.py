@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from crawl_and_count import Page, load_site
-from crawl_and_count.counting import sheets
+from crawl_and_count.counting import comment_file, sheets
 from crawl_and_count.streaming.sorting import SortedRuns
 from crawl_and_count.testing import comments, rows
 
@@ -55,3 +55,12 @@ def test_repeated_identities_are_found_across_blocks_and_given_up_when_too_many(
     assert repeated() == {"01999", "04000"}
     monkeypatch.setattr(sheets, "_MOST_COPIED", 1)
     assert repeated() is None
+
+
+def test_a_thread_that_is_too_long_for_memory_has_the_same_order(tmp_path, monkeypatch):
+    (tmp_path / "site.toml").write_text(SITE)
+    site = load_site(tmp_path / "site.toml")
+    pages = [Page(f"http://a.test/{name}", html.encode()) for name, html in random_pages(random.Random(1)).items()]
+    in_memory = comments(*pages, site=site)
+    monkeypatch.setattr(comment_file, "_LARGEST_IN_MEMORY", 0)
+    assert comments(*pages, site=site) == in_memory

@@ -83,13 +83,27 @@ def test_a_refresh_says_what_is_new_and_what_is_gone(cli, site):
 
     serve(COMMENTS)
     assert "last run" not in cli.crawl(site.url)
-    assert "Nothing has changed" in cli.crawl(site.url, "--since", "2014")
+    assert "none is new, and none is gone" in cli.crawl(site.url, "--since", "2014")
     serve([*COMMENTS[:5], (9107, "rye", "Di", "2015-01-01", None, "New"), (9108, "rye", "Søren", "", None, "More")])
     said = cli.crawl(site.url)
     cli("report", site.url, "--out", cli.out)
     for text in (said, report_of(cli.out)):
         assert "2 new comments, and 1 new person" in text
         assert all(part in text for part in ("New here: Di (1)", "On rye (2)", "Gone: 1 comment, most by Søren"))
+
+
+def test_what_a_resumed_crawl_adds_is_not_called_new(cli):
+    cli("demo", "--out", cli.out, "--max-pages", "5")
+    said = cli("demo", "--out", cli.out)
+    assert "which was unfinished" in said
+    assert "New here" not in said
+
+
+def test_a_narrowing_says_what_each_extractor_left_out(cli):
+    cli.write("sites/a.toml", '[extractors.bold]\nitem = "b"')
+    html = "<li id=comment-1><cite class=fn>Ann</cite><time>2013-05-05</time><p><b>One</b> <b>two</b>"
+    said = cli.count_files("a", {"p.html": html}, "--extract", "comment-authors,bold", "--since=2013", "--until=2013")
+    assert "written in 2013. Left out: 2 matches with no clear date." in said
 
 
 def test_keyness_is_the_log_likelihood():

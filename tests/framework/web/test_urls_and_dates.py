@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawl_and_count import normalise_url, read_date, read_dates, resolve_url
-from crawl_and_count.web import read_times
+from crawl_and_count.web import original_of, read_times
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,25 @@ def test_a_time_is_as_exact_as_its_text_and_no_zone_is_invented(text, time):
 def test_clear_spellings_give_the_time(moment):
     for form in ("%B %d, %Y at %I:%M %p", "%d.%m.%Y, %H:%M", "%H:%M, %d %b %Y"):
         assert read_times([moment.strftime(form)]) == [moment.isoformat(timespec="minutes")]
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "?view=print",
+        "?action=printpage",
+        "?printable=yes",
+        ";wap2",
+        "?amp=1",
+        "/AMP/",
+        ".amp",
+        "/archive/index.php?t-1",
+    ],
+)
+def test_each_kind_of_second_view_has_an_original(view):
+    assert original_of(f"http://a.test/t{view}").startswith("http://a.test/t")
+
+
+def test_a_date_is_read_after_any_name():
+    texts = [f"Submitted by {name} on Sun, 13/04/2014 - 22:05" for name in ("Ann", "May Lee", "R2 D2")]
+    assert read_times(texts) == ["2014-04-13T22:05"] * 3

@@ -129,3 +129,11 @@ def test_words_that_a_stray_block_has_left_outside_any_paragraph_are_kept():
         item.format(1, "") + item.format(2, "<div>two</div> three") + item.format(3, "<blockquote>not</blockquote> two")
     )
     assert [each.text.split() for each in comments(html)] == [["One"], ["One", "two", "three"], ["One", "two"]]
+
+
+@pytest.mark.parametrize(
+    "after", ["<div>More.</div>", "<blockquote>Bob: <p>Not mine.</p></blockquote><div class=x>More.</div>", "More."]
+)
+def test_words_beside_the_paragraphs_of_a_later_comment_are_kept(after):
+    second = comment("Bob", 2, "Two.").replace("</li>", f"{after}</li>")
+    assert [each.text for each in comments(comment("Ann", 1, "One.") + second)] == ["One.", "Two.\n\nMore."]

@@ -247,10 +247,10 @@ def test_a_rare_thread_without_class_names_is_found_on_a_large_site(cli):
     assert cli.total() == 600 + 7
 
 
-def test_a_rare_thread_is_found_among_lists_that_show_more_dates_than_it_does(cli):
-    listing = "<div class=wide><ul class=topics>" + "<li><a href=1.html>Rye</a> May 5, 2013 9:15" * 30
-    others = {0: listing, 1: "<div class=wide>Quiet, 2014", 2: "<div class=wide>Calm, 2014"}
-    pages = {f"{number}.html": others.get(number % 6) or comment("Ann", number) for number in range(1, 901)}
+def test_a_rare_thread_that_shares_its_only_class_with_lists_is_found(cli):
+    pager = "<div class=pagination>1 2</div>"
+    others = {0: "<ul>" + "<li><a href=1.html>Rye</a> May 5, 2013 9:15" * 30 + f"</ul>{pager}", 1: "Quiet", 2: "Calm"}
+    pages = {f"{number}.html": f"<body>{others.get(number % 6) or comment('Ann', number)}" for number in range(1, 901)}
     bare = "<div><h4>{name} - Mar {day}, 2011 1:15 pm</h4><p>{text}</p></div>"
-    cli.count_files("http://a.test/", pages | {"1000.html": "<div class=wide>" + thread(0, 7, bare)})
+    cli.count_files("http://a.test/", pages | {"1000.html": thread(0, 7, bare, pager)})
     assert cli.total() == 450 + 7

@@ -73,12 +73,16 @@ def test_scripts_without_spaces_are_split(text, words):
     assert set(count("words", f"<p>{text}bread")) == words | {"bread"}
 
 
-def test_without_icu_the_extra_is_named(cli):
-    cli.write("hidden/icu4py.py", "raise ImportError")
-    cli.env["PYTHONPATH"] = str(cli.folder / "hidden")
-    said = cli.count_files("techcrunch", {"a.html": "<p>パンが好きですbread"}, "--extract", "words")
-    assert "crawl-and-count[icu]" in said
-    assert cli.counts("words") == {"bread": 1}
+def test_a_page_that_declares_english_loses_the_stop_words_of_its_comments_language():
+    english = "<p>" + "It is what we have, and they would not be there if you or I had been at this one. " * 9
+    german = (
+        "<p>Das ist nicht mein Brot, und ich habe auch keine Zeit, aber wir sind doch schon hier."
+        "<p>Wenn sie noch einen Ofen hat, dann kann er sich bei uns oder mit dem Teig melden."
+        "<p>Eine wird nach der anderen vom Feuer aus durch diese Tür zum Tisch, weil es sehr warm wurde."
+        "<p>Ihr seid alle über den Berg, ohne dass jemand etwas gegen unser Mehl hatte, denn nichts war wie immer."
+    )
+    assert {"das", "und", "nicht"}.isdisjoint(words := count("words", f"<html lang=en>{english}{german * 4}"))
+    assert "brot" in words
 
 
 def forum(number):

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import islice
 from statistics import median_high
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,7 +18,7 @@ from crawl_and_count.web import any_word
 from ..figures import NOUN, STATED_IN_MARKUP, Stated, own_figure, pings_on, read_figure, stated_by
 from ..found import Found, elements
 from ..platforms import read_templates
-from ..profile import Profile, Usual, dates_on, kinds_of_class
+from ..profile import Profile, Usual, dates_in, kinds_of_class, shapes_on
 from ..second_views import is_second_view
 from ..template import Template
 from .selectors import placed
@@ -30,7 +30,6 @@ _NUMBER = re.compile(rf"\d|^{any_word('one', 'no')}\s")
 _MOST_SELECTORS = 30
 _PAGES_FOR_A_HABIT = 10
 _PAGES_FOR_A_LOOK = 3
-_STRAY_DATES = 4  # such as years in the titles of a list; fewer than a thread of three posts shows
 
 T = TypeVar("T")
 
@@ -123,11 +122,10 @@ def usual_look(sample: list[Sampled], pages: int) -> Usual | None:
     if pages <= len(sample) or len(read) < _PAGES_FOR_A_HABIT or any(each.found[-1].places for each in read):
         return None
     # On a rare page without a find, a lone post may have been missed.
-    of_threads = frozenset[str]().union(*(kinds_of_class(each.page.classes) for each in read))
-    seen = Counter(name for each in empty for name in kinds_of_class(each.page.classes) - of_threads)
-    marks = [name for times, name in sorted(zip(seen.values(), seen, strict=True)) if times >= _PAGES_FOR_A_LOOK]
-    dates: dict[str, list[int]] = {mark: [] for mark in (*marks, "")}
-    for page in (each.page for each in empty):
-        dates[next((mark for mark in marks if mark in kinds_of_class(page.classes)), "")].append(dates_on(page))
-    limits = [(mark, min(max(own), median_high(own) + _STRAY_DATES)) for mark, own in dates.items() if mark and own]
-    return Usual(of_threads.union(marks), median_high([*chain(*dates.values())] or [0]), limits)
+    seen = Counter(name for each in empty for name in kinds_of_class(each.page.classes))
+    classes = {name for name, times in seen.items() if times >= _PAGES_FOR_A_LOOK}
+    classes.update(*(kinds_of_class(each.page.classes) for each in read))
+    dates = {each.page: dates_in(each.page.dom) for each in empty}
+    usual = median_high(dates.values() or [0])
+    shapes = Counter(shape for page, count in dates.items() if count > usual for shape in set(shapes_on(page)))
+    return Usual(frozenset(classes), usual, frozenset(each for each in shapes if shapes[each] >= _PAGES_FOR_A_LOOK))
