@@ -126,7 +126,8 @@ def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:
 
 def read_times(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:
     """Read the dates of one page with their times of day, in ISO 8601. A zone is given only where the text has one."""
-    if _AS_WE_WRITE.issuperset(" ".join(texts).translate(_ZEROS).split(" ")):  # as in most `time` elements
+    # Most `time` elements have them so already.
+    if texts and texts[0][10:11] == "T" and _AS_WE_WRITE.issuperset(" ".join(texts).translate(_ZEROS).split(" ")):
         with suppress(ValueError):
             return [text for text in texts if datetime.datetime.fromisoformat(text)]
     dates = read_dates(texts, order, language)

@@ -86,9 +86,16 @@ def _is_interface(text: str) -> bool:
 
 def mark_of(text: str) -> str:
     """Name a text so that copies which differ in their counters are one."""
+    return (_remembered_mark if len(text) < _SHORT_LINE else _mark)(text)
+
+
+def _mark(text: str) -> str:
     label, colon, _ = text.partition(": ")
     lasting = label if colon and 2 <= label.count(" ") <= 5 else text  # as in "Users browsing this forum: Ann"
     return digest(_NUMBERS.sub("0", lasting) if len(lasting) < _SHORT_LINE else lasting)[:10]
+
+
+_remembered_mark = lru_cache(maxsize=20_000)(_mark)
 
 
 def placed(page: Page, found: list[Paragraph]) -> Iterator[tuple[Paragraph, str, str]]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _MENU_SHARE = 0.2  # of the sampled pages, on which a link stands that is part of the theme
+_NOT_WRITTEN = f"{FURNITURE}, [rel~=tag], [rel~=category], [rel~=author], [class*=share], [class*=social]"
 _NOT_SAID = "blockquote, h3, h4, [class*=signature], .sig, .quote"
 _TELLING_LENGTH = 10
 _NO_COMMENT = Comment(author="")
@@ -98,8 +99,10 @@ def _every_link(page: Page) -> Iterator[Link]:
 
 def _written_links(page: Page, repeated: frozenset[str], own_hosts: frozenset[str]) -> Iterator[Link]:
     for paragraph, identity in identified(page, frozenset()):
-        for number, link in enumerate(() if mark_of(paragraph.text) in repeated else paragraph.links):
-            if not (target := _target(link, page)) or _is_button(link) or _is_in_furniture(link):
+        if not paragraph.links or mark_of(paragraph.text) in repeated:
+            continue
+        for number, link in enumerate(paragraph.links):
+            if _is_in_furniture(link, page) or _is_button(link) or not (target := _target(link, page)):
                 continue
             # A line that only links into the site is a menu or a list of its pages, unless an article has it.
             is_prose = (paragraph.is_main and not link.closest("h1, h2, h3")) or link.matches("body > a, body > p > a")
@@ -120,8 +123,8 @@ def _is_button(link: Element) -> bool:
     return is_label(link.text.strip()) and all(is_label(text.strip()) for text in words_around)
 
 
-def _is_in_furniture(link: Element) -> bool:
-    around = link.closest(f"{FURNITURE}, [rel~=tag], [rel~=category], [rel~=author], [class*=share], [class*=social]")
+def _is_in_furniture(link: Element, page: Page) -> bool:
+    around = link.closest(page.shortened(_NOT_WRITTEN))
     return around is not None and not around.matches("html, body, :has(main, article, h1, [role=main])")
 
 
