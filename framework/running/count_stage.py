@@ -168,13 +168,19 @@ class CountStage:
 
         results = run(job)
         surprises = {url for section in results.summary.extractors for url in section.surprises}
-        # A job that outlives the command is paid for, so it is never started twice unasked.
-        if surprises and len(job.entries) > SAMPLED_PAGES and not isinstance(runner, JobControl):
-            again = self.job(job.request.extractors, surprises)
-            if again.site.options != job.site.options:
-                self._context.console.progress("Counting again, with what rare pages have shown")
-                return run(again)
-        return results
+        if not surprises or len(job.entries) <= SAMPLED_PAGES:
+            return results
+        again = self.job(job.request.extractors, surprises)
+        if again.site.options == job.site.options:
+            return results
+        if isinstance(runner, JobControl):  # its jobs are paid for, so none is started twice unasked
+            self._context.console.say(
+                f"Rare pages, such as {min(surprises)}, have markup or dates that the survey had not seen. Their short "
+                "threads or their dates may be missing. A count with --executor local learns from them, and has those."
+            )
+            return results
+        self._context.console.progress("Counting again, with what rare pages have shown")
+        return run(again)
 
     def _new_shortcut(self) -> Shortcut:
         return Shortcut(self._out.scratch(), core_count())

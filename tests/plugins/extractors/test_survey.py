@@ -31,6 +31,21 @@ WORDS = [
     "never",
 ]
 POST = '<div class="row"><h4>{name} - Mar {day}, 2011 1:15 pm</h4><div class="said">{text}</div></div>'
+PAID_EXECUTOR = """
+from crawl_and_count import hookimpl
+
+class Paid:
+    name = description = "paid"
+    stream = jobs = watch = cancel = collect = print
+
+    def count(self, job, context):
+        context.console.say("A paid job")
+        return context.executor("local").count(job, context)
+
+@hookimpl
+def register_executors():
+    return [Paid()]
+"""
 
 
 def sentence(seed):
@@ -223,6 +238,10 @@ def test_a_rare_template_gets_a_second_look_with_its_short_threads_and_dates(cli
     cli.count_files("http://a.test/", pages | {"3000.html": dated.format(3000, "25/06/2014")})
     assert cli.total() == 1500 + 15
     assert all("time" in record for record in cli.records())
+    cli.write("sites/paid.py", PAID_EXECUTOR)
+    said = cli("count", "paid", "--store", cli.out, "--out", "paid", "--executor", "paid")
+    assert said.count("A paid job") == 1
+    assert "that the survey had not seen" in said
 
 
 def test_a_forum_that_is_stored_only_in_its_archive_mode_counts_beside_a_blog():
