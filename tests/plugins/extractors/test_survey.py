@@ -239,6 +239,7 @@ def test_a_rare_template_gets_a_second_look_with_its_short_threads_and_dates(cli
     assert cli.total() == 1500 + 15
     assert all("time" in record for record in cli.records())
     cli.write("sites/paid.py", PAID_EXECUTOR)
+    cli.write("sites/paid.toml", 'seeds = ["http://a.test/"]')
     said = cli("count", "paid", "--store", cli.out, "--out", "paid", "--executor", "paid")
     assert said.count("A paid job") == 1
     assert "that the survey had not seen" in said
