@@ -12,6 +12,7 @@ from operator import attrgetter
 from zlib import crc32
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..extraction.batch import Batch
 from ..extraction.comment import CONTENT_ID, Comment, lasting_words
@@ -50,6 +51,12 @@ class Origin(Struct, array_like=True, gc=False):
     def places(self, comments: list[Comment]) -> Sequence[int]:
         # Among a batch's comments of one moment, id 9 comes before id 10.
         return [len(each.id) for each in comments] if self.is_posted else range(len(comments))
+
+    def at(self, places: list[int]) -> "Origin":
+        """Give what concerns the comments in these places."""
+        if not self.marks:
+            return self
+        return replace(self, marks={place: self.marks[place] for place in places if place in self.marks})
 
     def identities(self, comments: list[Comment], places: Iterable[int]) -> list[str]:
         if self.by_text:

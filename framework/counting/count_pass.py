@@ -1,6 +1,6 @@
 """The second pass's mapper: the records that were kept in, and sums by key, group and month out."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import partial
 
 import msgspec
@@ -56,7 +56,7 @@ def map_records(
 
 
 def map_sheets(
-    site: Site, extractors: list[Extractor], sheets: Iterable[tuple[Sheet, Container[str]]], shortcut: Shortcut
+    site: Site, extractors: list[Extractor], sheets: Iterable[tuple[Sheet, Set[str]]], shortcut: Shortcut
 ) -> Iterator[bytes]:
     """Count the comments that have no copy, and give the first pass's lines for the others."""
     mapper, share = SecondMapper(site, extractors, shortcut), shortcut.comment_share()
@@ -85,7 +85,8 @@ class SecondMapper:
         self.counters = {each.name: _RecordCounter(site, each, shortcut) for each in extractors}
         self._readers = [self.counters[each.name] for each in extractors if each.reads == "comments"]
 
-    def sift(self, sheet: Sheet, copied: Container[str], share: CommentShare) -> Iterator[bytes]:
+    def sift(self, sheet: Sheet, copied: Set[str], share: CommentShare) -> Iterator[bytes]:
+        """Count those of its comments that are not `copied`, and give the lines of the others."""
         piece, counter = sheet.piece, self.counters[COMMENT_FINDER].counter
         counter.add_to(Kind.ON_SHEETS, amount=-len(piece.places))
         if copied:

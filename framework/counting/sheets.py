@@ -7,7 +7,7 @@ When every page has been read, it is known which identities came more than once.
 import io
 import tempfile
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 
 import msgspec
@@ -47,7 +47,7 @@ class SheetWriter:
     def add(self, comments: list[Comment], origin: Origin) -> None:
         for piece, own in self._pieces.write(comments, origin.places(comments)):
             identities = origin.identities(own, piece.places)
-            self._sheets.append(Sheet(piece, origin, identities, *columns_of(own)))
+            self._sheets.append(Sheet(piece, origin.at(piece.places), identities, *columns_of(own)))
             self._identities += identities
         if len(self._identities) >= _COMMENTS_PER_FILE:
             self._flush()
@@ -72,7 +72,7 @@ class Sheets:
         self.files = list(folder.glob(f"{_SHEETS}*"))
         self._copied = _repeated(SortedRuns(folder / _IDENTITIES))
 
-    def read(self, number: int) -> Iterator[tuple[Sheet, Container[str]]]:
+    def read(self, number: int) -> Iterator[tuple[Sheet, Set[str]]]:
         """Give each sheet of one file, with those of its identities that may have other copies."""
         for sheet in msgspec.msgpack.decode(self.files[number].read_bytes(), type=list[Sheet]):
             yield sheet, set(sheet.identities) if self._copied is None else self._copied.intersection(sheet.identities)
