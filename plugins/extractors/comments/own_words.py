@@ -116,9 +116,13 @@ def plain_paragraphs(items: Sequence[Element]) -> list[str]:
 
     odd = {owner_of(each.parent) for each in (*blocks, *area.select(_MORE_THAN_WORDS)) if each not in foreign}
     beside: dict[Element, list[object]] = {item: [] for item in items}
+    seen: set[Node] = set()
     for holder, paragraphs in groupby(area.select("p"), _parent):
         if (owner := owner_of(holder)) in own:
             own[owner] += paragraphs
+            if holder in seen:  # before a quotation
+                continue
+            seen.add(holder)
             for node in holder:  # words may stand beside them, as after a block that was typed within one
                 if type(node) is Element:
                     if (tag := node.tag) != "p" and node not in ends:

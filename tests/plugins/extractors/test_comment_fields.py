@@ -137,3 +137,9 @@ def test_words_that_a_stray_block_has_left_outside_any_paragraph_are_kept():
 def test_words_beside_the_paragraphs_of_a_later_comment_are_kept(after):
     second = comment("Bob", 2, "Two.").replace("</li>", f"{after}</li>")
     assert [each.text for each in comments(comment("Ann", 1, "One.") + second)] == ["One.", "Two.\n\nMore."]
+
+
+def test_a_comment_that_answers_thousands_of_quotations():
+    answers = "<blockquote><p>Why?</p></blockquote><p>Because.</p>" * 10_000
+    found = comments(comment("Ann", 1) + comment("Bob", 2, "Well.").replace("</li>", f"{answers}</li>"))
+    assert found[1].text == "Well." + "\n\nBecause." * 10_000
