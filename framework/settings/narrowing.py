@@ -25,8 +25,10 @@ class Narrowing(Struct, omit_defaults=True):
 
     def sentence(self, undated: str = "") -> str:
         """`undated` says how many of what were left out for want of a date."""
-        span = f"since {self.since}" * bool(self.since), f"until {self.until}" * bool(self.until)
-        span = (f"in {self.since}", "") if self.since and self.since == self.until and len(self.since) < 10 else span
-        parts = [f"by {' or '.join(self.author)}" * bool(self.author), " ".join(filter(None, span))]
-        left_out = f" Left out: {undated} with no clear date." if undated and any(span) else ""
+        if self.since and self.since == self.until and len(self.since) < len("2013-05-31"):
+            span = f"in {self.since}"
+        else:
+            span = " ".join(f"{word} {end}" for word, end in (("since", self.since), ("until", self.until)) if end)
+        parts = [f"by {' or '.join(self.author)}" * bool(self.author), span]
+        left_out = f" Left out: {undated} with no clear date." if undated and span else ""
         return f"Narrowed to what was written {', '.join(filter(None, parts))}.{left_out}"

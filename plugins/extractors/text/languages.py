@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _UNSPACED_RUN = rf"[{_UNSPACED}&&[\p{{L}}\p{{M}}]--\p{{Inherited}}--[ʼˇˉˊˋ]]+"
-_MAY_BE_UNSPACED = re.compile("[\u0e00-\u1fff\u2e80-\U0010ffff]").search  # far quicker than the exact test
+_MAY_BE_UNSPACED = re.compile("[^\x00-\u0dff\u2000-\u2e7f]").search  # far quicker than the exact test
 _FILLER = r"\p{Hiragana}{1,2}"  # ICU splits off endings and particles, which no list could hold
 _SMALLEST_SHARE = 0.1
 _GLIMPSES, _GLIMPSED_CHARACTERS, _PLENTY_OF_VOTES = 20, 1200, 15

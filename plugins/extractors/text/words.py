@@ -43,15 +43,14 @@ def _has_address(text: str) -> bool:
     return "@" in text or "://" in text or "www." in text
 
 
-def _prepare(passages: list[Passage], spaced: bool) -> None:
-    """Put each in lower case, without addresses, and if `spaced` with spaces between its words."""
-    for passage in passages:
-        text = passage.text.replace("İ", "i").lower().replace("’", "'")
-        if _has_address(text):
-            text = "\n".join(
-                [pattern(_ADDRESS).sub(" | ", line) if _has_address(line) else line for line in text.split("\n")]
-            )
-        passage.text = with_spaces(text) if spaced else text
+def _prepared(text: str, spaced: bool) -> str:
+    """Give it in lower case, without addresses, and if `spaced` with spaces between its words."""
+    text = text.replace("İ", "i").lower().replace("’", "'")
+    if _has_address(text):
+        text = "\n".join(
+            [pattern(_ADDRESS).sub(" | ", line) if _has_address(line) else line for line in text.split("\n")]
+        )
+    return with_spaces(text) if spaced else text
 
 
 def _pieces(passage: Passage) -> Iterator[Passage]:
@@ -78,7 +77,8 @@ def page_passages(
         if each.text
     ]
     passages = [piece for passage in passages for piece in _pieces(passage)]
-    _prepare(passages, spaced=unit == "words")
+    for passage in passages:
+        passage.text = _prepared(passage.text, spaced=unit == "words")
     likely = languages_of(page.language, [passage.text for passage in passages], languages)
     for passage in passages:
         passage.languages = likely
@@ -95,7 +95,7 @@ def ngram_passages(
 
 
 def comment_passages(comment: Comment, *, languages: Sequence[str] = ()) -> list[Passage]:
-    _prepare([passage := Passage(comment.text, comment.id)], spaced=True)
+    passage = Passage(_prepared(comment.text, spaced=True), comment.id)
     passage.languages = tuple(languages) if len(languages) == 1 else languages_of("und", [passage.text], languages)
     return [passage]
 

@@ -43,19 +43,22 @@ def _words(
         unwanted = bylines[place], heads[place] if template.siblings else None
         return words_among(page, parts[place], unwanted, members, template.any_date)
 
-    body_here = template.text and page.shortened(template.text)
+    body_here = page.shortened(template.text) if template.text else ""
     if body_here and any(first_in(each, body_here) for each in (*parts[:3], parts[-1])):
         bodies = first_in_each(parts, body_here)
-        # A theme may give a body's class to an element that holds the byline or the replies too.
         is_shared, item_here = len(set(bodies)) < len(bodies), page.shortened(template.item)
+
+        def holds_only_its_words(body: Element, place: int) -> bool:
+            """A theme may give a body's class to an element that holds the byline or the replies too."""
+            if is_shared and not is_own(body, heads[place], members):
+                return False
+            if (byline := bylines[place]) is not None and byline.closest(body_here) == body:
+                return False
+            return not (body.select_one(item_here) and body.select_one(template.author[0]))
+
         return [
-            from_whole(place)
-            if body is None
-            or (is_shared and not is_own(body, heads[place], members))
-            or (byline is not None and byline.closest(body_here) == body)
-            or (body.select_one(item_here) and body.select_one(template.author[0]))
-            else words_in(body, page)
-            for place, (body, byline) in enumerate(zip(bodies, bylines, strict=True))
+            words_in(body, page) if body is not None and holds_only_its_words(body, place) else from_whole(place)
+            for place, body in enumerate(bodies)
         ]
     plain = plain_paragraphs(heads) if template.paragraphs else []
     # One template printed them all, so the quick way is right for all if it is for one.
