@@ -54,12 +54,11 @@ _ANY_TIME = re.compile(
       | \w[ ]{any_word("ago")}\b | \b{any_word("before")}[ ](?:\d|ein|un) | ^{any_word("days")}$ | ^\d\d?[ ]?[hdwy]$"""
 )
 _BESIDE_NUMBER = re.compile(rf"(?<=\d)(?:st|nd|rd|th|\.)? (?:de )?({_NAME})(?!\w)|\b({_NAME})\.? '?(?=\d)")
-_AS_WE_WRITE = {f"0000-00-00T00:00:00{zone}" for zone in ("", "Z", "+00:00", "-00:00")}
+_ALL_AS_WE_WRITE = re.compile(r"(?a)(?:\d{4}-\d\d-\d\dT[012]\d:\d\d:\d\d(?:Z|[+-](?:0\d|1[0-4]):\d\d)? ?)+")
 _WORDS = re.compile("[a-z]+").findall
 _FIRST_DIGIT = re.compile(r"\d")
 _LONGEST_TEXT = 300
 _DIGITS = "0123456789"
-_ZEROS = str.maketrans(_DIGITS, "0" * 10)
 _ENGLISH = frozenset(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
 
 
@@ -126,8 +125,7 @@ def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:
 
 def read_times(texts: Sequence[str], order: DateOrder | None = None, language: str = "") -> list[str | None]:
     """Read the dates of one page with their times of day, in ISO 8601. A zone is given only where the text has one."""
-    # Most `time` elements have them so already.
-    if texts and texts[0][10:11] == "T" and _AS_WE_WRITE.issuperset(" ".join(texts).translate(_ZEROS).split(" ")):
+    if _ALL_AS_WE_WRITE.fullmatch(" ".join(texts)):  # as in most `time` elements
         with suppress(ValueError):
             return [text for text in texts if datetime.datetime.fromisoformat(text)]
     dates = read_dates(texts, order, language)

@@ -51,4 +51,6 @@ def is_challenge(reply: Reply, page: Page) -> bool:
 def _is_challenge_in_theme(page: Page) -> bool:
     """A comment form has the same widgets, but also a place to write."""
     headings = " ".join([heading.text for heading in page.dom.iter_elements(("title", "h1", "h2"))])
-    return bool(_WORDING.search(headings) and page.dom.select_one(_WIDGETS) and not page.dom.find("textarea"))
+    if not _WORDING.search(headings) or page.dom.find("textarea"):
+        return False
+    return any(mark in page.body for mark in (b"captcha", b"turnstile")) and page.dom.select_one(_WIDGETS) is not None

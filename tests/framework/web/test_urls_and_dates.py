@@ -103,3 +103,7 @@ def test_each_kind_of_second_view_has_an_original(view):
 def test_a_date_is_read_after_any_name():
     texts = [f"Submitted by {name} on Sun, 13/04/2014 - 22:05" for name in ("Ann", "May Lee", "R2 D2")]
     assert read_times(texts) == ["2014-04-13T22:05"] * 3
+
+
+def test_a_zone_that_no_place_has_is_left_out():
+    assert read_times(["2013-05-05T10:15:00+15:00"]) == ["2013-05-05T10:15:00"]
