@@ -45,10 +45,10 @@ def elements(nodes: Iterable[Node]) -> Iterator[Element]:
     return (node for node in nodes if isinstance(node, Element))
 
 
-def area_of(first: Element, last: Element) -> Node:
+def area_of(first: Element, last: Element) -> Element:
     """The least that holds these two and all between them."""
     around_last = set(last.ancestors)
-    return next((above for above in first.ancestors if above in around_last), first)
+    return next((above for above in elements(first.ancestors) if above in around_last), first)
 
 
 def own_texts(element: Element) -> Iterator[str]:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from copy import copy
-from itertools import groupby
+from itertools import chain, islice
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
+from crawl_and_count.web import tells_time
 
 from .found import area_of
 from .names import VERBS
 
 if TYPE_CHECKING:
-    from turbohtml import Element, Node
+    from turbohtml import Element
 
 QUOTATIONS = (
     "blockquote, aside.quote, .quote, .quoteheader, .quotefooter, .quotetitle, .quotecontent, .quote-msg, .quotebox, "
@@ -40,13 +41,10 @@ _AROUND = (
     ".children, .replies, .comment-respond, :is(.reply, .comment_reply):not(:has(p))"
 )
 _LEADING_SCRAPS = re.compile(
-    rf"(?i)(?:(?:#\d+|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))*"
+    rf"(?i)(?:(?:#\d+|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
 )
 _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-–—|·•»* ]*")
-_BLOCKS = ("blockquote", "pre", "ul", "ol", "dl", "table", "h1", "h2", "h3", "h4", "h5", "h6", "form")
-_MORE_THAN_WORDS = "p[class], p > :is([class], cite, time, script)"
-_REPLY_LIST = ":is(ol, ul).children"
-_parent = attrgetter("parent")
+_tag = attrgetter("tag")
 _SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n")
 _MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
@@ -61,80 +59,62 @@ def words_in(body: Element, page: Page) -> str:
     if body.tag == "blockquote" or body.select_one(not_own):
         body = copy(body).remove(not_own)
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
-    text = _tidy(body.to_text())
-    return _SIGNATURE.sub("", text).rstrip() if "\n" in text and _MAY_BE_SIGNED(text) else text
+    return _unsigned(_tidy(body.to_text()))
 
 
-def words_among(
-    page: Page, parts: Sequence[Element], unwanted: Container[Node | None], replies: Container[Node], also: str
-) -> str:
-    """For a whole comment. `unwanted` holds its byline, and `also` selects more of that."""
-    texts = []
-    for part in (part for part in parts if part not in unwanted):
-        twin = copy(part)
-        for original, copied in list(zip(part.iter_elements(), twin.iter_elements(), strict=True)):
-            if original in unwanted or original in replies:
-                copied.extract()
-        twin.remove(page.shortened(f"{_AROUND}, {also}"))
+def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set[Element], dates: str) -> list[str]:
+    """For whole comments, each given as its parts. `unwanted` holds bylines and replies, and `dates` selects more."""
+    parts = list(chain.from_iterable(comments))
+    if not parts:
+        return [""] * len(comments)
+    # One copy serves them all, since each tree has to compile its selectors anew.
+    area = area_of(parts[0], parts[-1])
+    twin, tags = copy(area), set(map(_tag, chain(parts, unwanted)))
+    twin_of = dict(zip(area.iter_elements(tags), twin.iter_elements(tags), strict=True))
+    for each in unwanted & twin_of.keys():
+        twin_of[each].extract()
+    twins = [twin_of[part] for part in parts]
+
+    def together() -> Element:
+        """Put the parts side by side, so that one call reaches all, and what was around them has no say."""
+        twin.clear()
+        twin.extend(twins)
+        return twin
+
+    together().remove(page.shortened(_AROUND))
+    dates = page.shortened(dates)
+    for each in twins:
+        for date in each.select(dates):
+            if not _is_in_a_sentence(date):
+                date.extract()
         # Some themes put every comment's words in a blockquote.
-        if (
-            (quote := twin.select_one("blockquote"))
-            and quote.text.strip() == twin.text.strip()
-            and not quote.select_one("cite")
-        ):
-            twin, quote.tag = quote, "div"
-        texts.append(twin.remove(page.shortened(_NOT_OWN)).to_text())
-    return _without_scraps(_unsigned(_tidy("\n\n".join(texts))))
+        if (quote := each.select_one("blockquote")) and quote.text.strip() == each.text.strip():
+            quote.tag = "blockquote" if quote.select_one("cite") else "div"
+    together().remove(page.shortened(_NOT_OWN))
+    texts = [each.to_text() for each in twins]
+    if any(len(each) != 1 for each in comments):
+        left = iter(texts)
+        texts = ["\n\n".join(islice(left, len(each))) for each in comments]
+    return [_without_scraps(_unsigned(_tidy(text))) for text in texts]
+
+
+def _is_in_a_sentence(element: Element) -> bool:
+    """A link to another comment has the markup of the link that a theme puts around a date."""
+    text = element.text
+    return element.closest("p") not in (None, element) and any(map(str.isalpha, text)) and not tells_time(text[:300])
 
 
 def _unsigned(text: str) -> str:
-    return _SIGNATURE.sub("", text) if "\n" in text else text
+    return _SIGNATURE.sub("", text).rstrip() if "\n" in text and _MAY_BE_SIGNED(text) else text
 
 
 def _without_scraps(text: str) -> str:
     """Drop the bare texts that stood between the parts of the byline, and the buttons after the words."""
-    lines = _LEADING_SCRAPS.sub("", text, count=1).split("\n")
-    while len(lines) > 1 and _TRAILING_SCRAP.fullmatch(lines[-1]):
-        lines.pop()
-    return "\n".join(lines).strip()
-
-
-def plain_paragraphs(items: Sequence[Element]) -> list[str]:
-    """A quick way to the words of each comment with only paragraphs, quotations and replies. Empty for any other."""
-    from turbohtml import Element, Text
-
-    area = area_of(items[0], items[-1])
-    own: dict[Element, list[Element]] = {item: [] for item in items}
-    blocks = list(area.iter_elements(_BLOCKS))
-    foreign = {each for each in blocks if each.tag == "blockquote" or each.matches(_REPLY_LIST)}
-    ends = {area, *items, *foreign}
-
-    def owner_of(node: Any) -> Any:
-        while node not in ends:
-            node = node.parent
-        return node
-
-    odd = {owner_of(each.parent) for each in (*blocks, *area.select(_MORE_THAN_WORDS)) if each not in foreign}
-    beside: dict[Element, list[object]] = {item: [] for item in items}
-    seen: set[Node] = set()
-    for holder, paragraphs in groupby(area.select("p"), _parent):
-        if (owner := owner_of(holder)) in own:
-            own[owner] += paragraphs
-            if holder in seen:  # before a quotation
-                continue
-            seen.add(holder)
-            for node in holder:  # words may stand beside them, as after a block that was typed within one
-                if type(node) is Element:
-                    if (tag := node.tag) != "p" and node not in ends:
-                        beside[owner].append((tag, node.attr("class")))
-                elif type(node) is Text and not node.data.isspace():
-                    odd.add(owner)
-    # The caller checks the first. What stands beside its paragraphs is then known to be the theme's.
-    theme = next((beside[item] for item in items if own[item] and item not in odd), None)
-    return [
-        _tidy("\n\n".join(map(Element.to_text, own[item]))) if item not in odd and beside[item] == theme else ""
-        for item in items
-    ]
+    if leading := _LEADING_SCRAPS.match(text):
+        text = text[leading.end() :].lstrip()
+    while (end := text.rfind("\n")) > 0 and _TRAILING_SCRAP.fullmatch(text, end + 1):
+        text = text[:end]
+    return text.rstrip()
 
 
 def without_quoted_mail(text: str) -> str:

@@ -19,7 +19,6 @@ class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_
     text: str | None = None
     topic: str | None = None
     indent: str | None = None
-    paragraphs: bool = False
     forum: bool = False
     opener: str | None = None
     id: str | None = None

@@ -143,3 +143,11 @@ def test_a_comment_that_answers_thousands_of_quotations():
     answers = "<blockquote><p>Why?</p></blockquote><p>Because.</p>" * 10_000
     found = comments(comment("Ann", 1) + comment("Bob", 2, "Well.").replace("</li>", f"{answers}</li>"))
     assert found[1].text == "Well." + "\n\nBecause." * 10_000
+
+
+def test_a_link_to_another_comment_stays_among_the_words_and_a_linked_date_does_not():
+    html = (
+        '<li id="comment-2"><cite>Bob</cite><p><a href="#comment-2">May 5, 2013</a></p>'
+        '<p><a href="#comment-1">Ann’s class</a> works.</p><pre>x = 1</pre></li>'
+    )
+    assert [each.text for each in comments(html)] == ["Ann’s class works.\n\nx = 1"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
 
-from ..own_words import plain_paragraphs, without_quoted_mail, words_among, words_in
+from ..own_words import without_quoted_mail, words_among, words_in
 from ..template import Template
 from .items import first_in, first_in_each, is_own
 
@@ -36,33 +36,35 @@ def _without_date(text: str, when: str) -> str:
 def _words(
     page: Page, parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template
 ) -> list[str]:
-    heads = [each[0] for each in parts]
-    members = set(heads)
+    bodies = _bodies(page, parts, bylines, template)
+    if not (whole := [each for each, body in zip(parts, bodies, strict=True) if body is None]):
+        return [words_in(body, page) for body in filter(None, bodies)]
+    unwanted = {*filter(None, bylines), *(each[0] for each in parts)}
+    if template.siblings:
+        whole = [[part for part in each if part not in unwanted] for each in whole]
+    elif ":scope" in template.author:
+        whole = [() if each[0] in bylines else each for each in whole]
+    texts = iter(words_among(page, whole, unwanted, template.any_date))
+    return [next(texts) if body is None else words_in(body, page) for body in bodies]
 
-    def from_whole(place: int) -> str:
-        unwanted = bylines[place], heads[place] if template.siblings else None
-        return words_among(page, parts[place], unwanted, members, template.any_date)
 
+def _bodies(
+    page: Page, parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template
+) -> list[Element | None]:
+    """For each item, the element that holds its words and nothing else, if it has one."""
     body_here = page.shortened(template.text) if template.text else ""
-    if body_here and any(first_in(each, body_here) for each in (*parts[:3], parts[-1])):
-        bodies = first_in_each(parts, body_here)
-        is_shared, item_here = len(set(bodies)) < len(bodies), page.shortened(template.item)
+    if not body_here or not any(first_in(each, body_here) for each in (*parts[:3], parts[-1])):
+        return [None] * len(parts)
+    bodies = first_in_each(parts, body_here)
+    members = {each[0] for each in parts} if len(set(bodies)) < len(bodies) else None
+    item_here = page.shortened(template.item)
 
-        def holds_only_its_words(body: Element, place: int) -> bool:
-            """A theme may give a body's class to an element that holds the byline or the replies too."""
-            if is_shared and not is_own(body, heads[place], members):
-                return False
-            if (byline := bylines[place]) is not None and byline.closest(body_here) == body:
-                return False
-            return not (body.select_one(item_here) and body.select_one(template.author[0]))
+    def holds_only_its_words(body: Element, place: int) -> bool:
+        """A theme may give a body's class to an element that holds the byline or the replies too."""
+        if members and not is_own(body, parts[place][0], members):
+            return False
+        if (byline := bylines[place]) is not None and byline.closest(body_here) == body:
+            return False
+        return not (body.select_one(item_here) and body.select_one(template.author[0]))
 
-        return [
-            words_in(body, page) if body is not None and holds_only_its_words(body, place) else from_whole(place)
-            for place, body in enumerate(bodies)
-        ]
-    plain = plain_paragraphs(heads) if template.paragraphs else []
-    # One template printed them all, so the quick way is right for all if it is for one.
-    tried = next((place for place, text in enumerate(plain) if text), None)
-    if tried is None or plain[tried] != from_whole(tried):
-        return list(map(from_whole, range(len(parts))))
-    return [text or from_whole(place) for place, text in enumerate(plain)]
+    return [body if body and holds_only_its_words(body, place) else None for place, body in enumerate(bodies)]
