@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from ..extraction.comment import Comment
+from ..extraction.comment import SENT, Comment
 from ..streaming.sorting import SortedRuns
 from .pieces import Piece, PieceFiles, in_order, order_of
 from .records import RENAMED
@@ -110,7 +110,7 @@ class CommentFile:
         with path.open("wb", 2**18) as file:
             for thread, same in groupby(self._pieces_in_order(), attrgetter("thread")):
                 first, *others = same
-                if others or first.has_new_authors or first.has_renamed or not changing.isdisjoint(first.authors):
+                if others or first.has_new_authors or not first.is_final or not changing.isdisjoint(first.authors):
                     comments = _as_written(thread, self._joined([first, *others], files), respelt)
                     while some := list(islice(comments, 1000)):
                         file.write(_encoder.encode_lines(some))
@@ -138,7 +138,7 @@ class CommentFile:
         strays = (
             (thread, by_title.get(title, [])) for thread, title in titles.items() if title and thread not in opened
         )
-        return {thread: homes[0] for thread, homes in strays if len(homes) == 1}
+        return {thread: homes[0] for thread, homes in strays if len(homes) == 1} | _homes_of_mail(titles)
 
     def _pieces_in_order(self) -> Iterator[Piece]:
         runs = SortedRuns(self._folder / _RUNS)
@@ -146,10 +146,20 @@ class CommentFile:
             moved = SortedRuns(self._folder / "comments-at-home")
             for pieces in map(_decode_pieces, runs.blocks()):
                 for piece in pieces:
-                    piece.thread = homes.get(piece.thread, piece.thread)
+                    if home := homes.get(piece.thread):
+                        piece.thread, piece.is_final = home, False
                 moved.extend([_encoder.encode(piece) + b"\n" for piece in pieces])
             runs = moved
         return chain.from_iterable(map(_decode_pieces, runs.blocks()))
+
+
+def _homes_of_mail(titles: dict[str, str]) -> dict[str, str]:
+    mails = (thread.rpartition(SENT) for thread in titles if SENT in thread)
+    homes, earliest = {}, dict[str, str]()
+    for url, _, time in sorted(mails, key=lambda mail: (mail[2] or "~", mail[0])):
+        thread = url + SENT + time
+        homes[thread] = earliest.setdefault(titles[thread] or thread, url)
+    return homes
 
 
 def _as_written(thread: str, comments: Iterable[Comment], respelt: dict[str, str]) -> Iterator[Comment]:

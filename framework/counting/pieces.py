@@ -29,7 +29,7 @@ class Piece(Struct, array_like=True, gc=False):
     size: int
     title: str  # the least
     is_opened: bool
-    has_renamed: bool
+    is_final: bool  # false where ids or the thread have still to be set
     places: list[int]  # of each comment on its page
     authors: list[str]  # as they are to be written. One that is to be left out is empty
     has_new_authors: bool = False  # true where those are not yet the authors in the file
@@ -73,7 +73,7 @@ class PieceFiles:
             self._own, self._name = os.fdopen(descriptor, "wb", 2**18), os.path.basename(path)
         start, size = self._size, self._own.write(_encode_lines(comments))
         self._size += size
-        facts = min(map(_title, comments)), comments[0].opens, RENAMED in "".join(map(_id, comments))
+        facts = min(map(_title, comments)), comments[0].opens, RENAMED not in "".join(map(_id, comments))
         return Piece(comments[0].thread, self._name, start, size, *facts, places, [*map(_author, comments)]), comments
 
     def lines(self, piece: Piece) -> bytes:

@@ -1,7 +1,7 @@
 """What extractors are, what they yield, and the guard that runs them."""
 
 from .batch import Batch
-from .comment import CONTENT_ID, complete_comments, id_in_thread, lasting_words
+from .comment import CONTENT_ID, complete_comments, id_in_thread, lasting_words, thread_by_title
 from .extractor import Figure, Surprise
 from .guard import ExtractorFailure, Guard
 
@@ -15,4 +15,5 @@ __all__ = [
     "complete_comments",
     "id_in_thread",
     "lasting_words",
+    "thread_by_title",
 ]

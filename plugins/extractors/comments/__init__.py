@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from crawl_and_count import Comment, Note, Page, clean_text
+from crawl_and_count import Comment, Note, Page
 from crawl_and_count.extraction import Batch, Figure, Surprise, complete_comments
 from crawl_and_count.web import date_order
 
@@ -20,7 +20,7 @@ from .platforms import read_opener, read_templates, templates_for
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
-from .template import GENERAL
+from .titles import set_titles
 
 
 def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | Surprise]:
@@ -48,10 +48,7 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | 
         ]
     comments = [each.comment for each in found]
     if comments:
-        if profile.title and (heading := page.dom.select_one(profile.title)):
-            title = clean_text(heading.text)
-            for comment in comments:
-                comment.title = title
+        set_titles(page, comments, profile)
         complete_comments(comments, page)
         link_replies(page, found)
     surprises = [Surprise(len(found))] if found and _is_surprising(page, found, profile) else []
@@ -82,7 +79,7 @@ def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: 
         is_sure = share > 0
     if not found and profile.mail and (found := read_mail(page)):
         return found, []
-    opener = read_opener(page, profile) if profile.platforms else None
+    opener = read_opener(page, profile)
     usual, post = profile.usual, opener.parts[0] if opener else None
     if profile.general and not is_sure and (found or not (usual and usual.covers(page, post))):
         from .general import detect_comments  # compiles many patterns, and many sites need none of them
@@ -91,7 +88,7 @@ def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: 
         found = found if len(found) >= len(detected) else detected
     if opener:
         found = _with_opener(opener, found)
-    return [each for each in found if each.comment.rule != GENERAL or not is_pingback(each)], notes
+    return [each for each in found if not is_pingback(each)], notes
 
 
 def _with_opener(opener: Found, found: list[Found]) -> list[Found]:

@@ -74,6 +74,10 @@ def _figure_in(text: str) -> tuple[int, bool] | None:
     return count, bool(_WITH_OPENER.fullmatch(found["noun"] or found["label"]))
 
 
+def is_figure_of_replies(text: str) -> bool:
+    return (figure := _figure_in(text)) is not None and not figure[1]
+
+
 def stated_by(selector: str, page: Page, found: Sequence[Found]) -> list[Stated]:
     """What stands in a comment counts its replies, or its author's posts."""
     parts = {part for each in found for part in each.parts} if (stating := page.select(selector)) else set()

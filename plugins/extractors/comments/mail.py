@@ -1,18 +1,27 @@
 """Reads an archive that shows one e-mail on each page, below header lines: Hypermail, MHonArc and their like."""
 
+from __future__ import annotations
+
 import re
 from copy import copy
+from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page
+from crawl_and_count.extraction import thread_by_title
 from crawl_and_count.web import any_word, read_times, tells_time
 
 from .found import Found
-from .own_words import without_quoted_mail
+from .own_words import without_quoted_mail, words_in_markup
+
+if TYPE_CHECKING:
+    from turbohtml import Element
 
 _HEADER = re.compile(r"[\s*•-]*([^\W\d][\w-]{1,15}) ?[:：]\s*(.*)")
 _FROM = re.compile(any_word("from"))
 _DATE = re.compile(any_word("date"))
 _SUBJECT = re.compile(r"(?i)subject")
+_LABELS = _FROM, _DATE, _SUBJECT
+_ANSWERING = re.compile(r"(?i)(?:^|(?<=\] ))(?:(?:re|aw|sv|odp|fwd?)(?:\[\d+\])? ?: ?)+")
 _ADDRESS = re.compile(r"\s*[<\[][^<>]*[>\]]?\s*$|^\S+(?:@| at )\S+ \((?=.*\)$)")
 _NAVIGATION_MARKUP = "nav, map, .foot, ul.links, li:has(ul, a):has(> strong), li:has(> strong > a):not(:has(em))"
 _LINES_SEARCHED = 60
@@ -23,7 +32,7 @@ _HEADER_LINES = 8
 def read_mail(page: Page) -> list[Found]:
     if (body := page.dom.find("body")) is None:
         return []
-    lines = copy(body).remove(_NAVIGATION_MARKUP).to_text().split("\n")
+    lines = _without_navigation(body).to_text().split("\n")
     headers: dict[int, re.Match[str]] = {}
     for place, line in enumerate(lines[:_LINES_SEARCHED]):
         if len(line) > _LONGEST_LINE_ABOVE or (
@@ -32,22 +41,41 @@ def read_mail(page: Page) -> list[Found]:
             break
         if header := _HEADER.fullmatch(line):
             headers[place] = header
-    sender, date, subject = (_has(headers, label) for label in (_FROM, _DATE, _SUBJECT))
+    sender, date, subject = (_has(headers, label) for label in _LABELS)
     if not (sender and date) or abs(sender[0] - date[0]) > _HEADER_LINES:
         return []
     (time,) = read_times([date[1]], language=page.language)
     name = _ADDRESS.sub("", sender[1]) or sender[1].strip("<> ")
     name = name.removesuffix(")") if name.count(")") > name.count("(") else name
-    text = "\n".join(lines[max(headers) + 1 :]).partition("Received on ")[0]
+    text = _marked_words(page) or "\n".join(lines[max(headers) + 1 :]).partition("Received on ")[0]
     heading = page.dom.select_one("h1")
     comment = Comment(
-        author=name.strip('" ') if " " in name else name.strip('"').partition("@")[0],
+        author=name.strip('" ').replace("\\", "") if " " in name else name.strip('"').partition("@")[0],
         time=time or "",
         title=subject[1] if subject else " ".join(heading.text.split()) if heading else "",
         text=without_quoted_mail(text),
         rule="mail",
     )
+    join_its_subject(comment, page)
     return [Found(comment, (body,), when=date[1])] if comment.author and tells_time(date[1]) else []
+
+
+def join_its_subject(mail: Comment, page: Page) -> None:
+    mail.title, mail.thread = _ANSWERING.sub("", mail.title or page.title), thread_by_title(page.thread_url, mail.time)
+
+
+def _without_navigation(body: Element) -> Element:
+    twin = copy(body)
+    for each in twin.select(_NAVIGATION_MARKUP):
+        if not ((header := _HEADER.match(each.text)) and any(label.fullmatch(header[1]) for label in _LABELS)):
+            each.extract()
+    return twin
+
+
+def _marked_words(page: Page) -> str:
+    """MHonArc says where a message ends, and so where the archive's own footer starts."""
+    marked = page.html.partition("<!--X-Body-of-Message-->")[2].partition("<!--X-Body-of-Message-End-->")[0]
+    return words_in_markup(marked) if marked else ""
 
 
 def _has(headers: dict[int, re.Match[str]], label: re.Pattern[str]) -> tuple[int, str] | None:

@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 QUOTATIONS = (
     "blockquote, aside.quote, .quote, .quoteheader, .quotefooter, .quotetitle, .quotecontent, .quote-msg, .quotebox, "
     ".quotetop, .quotemain, .citation, .bbcode_quote, .bbCodeQuote, .Quote, .UserQuote, woltlab-quote, "
+    "div:is([class^=quote i], [class*=quoteblock i], [class*=quote-block i]), "
     "table:has(td.quote), div:has(> .smallfont + table td.alt2)"
 )
 _CONTROLS = "script, style, noscript, template, button, select, textarea, svg, [hidden]"
 _NOT_OWN = (
-    f"{QUOTATIONS}, .signature, .sig, .user-signature, .user_signature, .post-signature, .tapatalkSignatur, "
-    f".bbp-signature, {_CONTROLS}, .screen-reader-text, "
+    f"{QUOTATIONS}, [class^=signature i], .signature, .sig, .user-signature, .user_signature, .post-signature, "
+    f".tapatalkSignatur, .postbody ~ .gensmall, .in_reply_to, .bbp-signature, {_CONTROLS}, .screen-reader-text, "
     ".sr-only, .codebox > dt, .codebox > p, .codeheader, .bbCodeBlock-title, .bbcode_description, .comment-likes, "
     ".comment-reply-link, .comment-edit-link, .forum-topic-navigation, .expanding-formatter-ellipsis, "
     ".expanding-formatter-trigger, .bbp-reply-revision-log, .bbp-topic-revision-log, .comment-awaiting-moderation, "
@@ -34,19 +35,22 @@ _NOT_OWN = (
     " [data-role=quoteSelection], .lightbox-wrapper .meta, aside.onebox, .ipsEdited, "
     "div.reply:has(> a:only-child):not(:has(p))"
 )
+_NEEDS_WORK = f"{_NOT_OWN}, td"
+_OF_TABLES = ("table", "thead", "tbody", "tfoot", "tr", "th", "td")
 # Where no element holds the words alone, these stand around them.
 _AROUND = (
     "header, footer, form, time, .says, .avatar, .comment-author, .comment_author, .comment-meta, .commentmetadata, "
-    ".comment-metadata, .comment-header, .comment-footer, .commentnumber, .comment-actions, .submitted, .links, "
-    ".children, .replies, .comment-respond, :is(.reply, .comment_reply):not(:has(p))"
+    ".comment-metadata, .comment-header, .comment-footer, [class*=commentnum i], .comment-number, .commentid, "
+    ".comment-actions, .submitted, .links, .children, .replies, .comment-respond, "
+    ":is(.reply, .comment_reply):not(:has(p))"
 )
 _LEADING_SCRAPS = re.compile(
     rf"(?i)(?:(?:#\d+|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
 )
 _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-–—|·•»* ]*")
 _tag = attrgetter("tag")
-_SIGNATURE = re.compile(r"\n(?:_{15,20}|-- )\n.*|\nLast edited by .{1,120}\Z", re.DOTALL)
-_QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n")
+_SIGNATURE = re.compile(r"\n(?:_{15,20}(?=\n|\Z)|-- \n).*|\nLast edited by .{1,120}\Z", re.DOTALL)
+_QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n?")
 _MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
 _HAS_GAPS = re.compile(r"\n(?:\n\n|(?<= \n))").search
 _MAY_BE_SIGNED = re.compile(r"\n(?:_____|Last edited by)").search
@@ -55,11 +59,16 @@ _GAPS = re.compile(r"\n\n\n+")
 
 def words_in(body: Element, page: Page) -> str:
     """For an element that holds the words, and no byline."""
-    not_own = page.shortened(_NOT_OWN)
-    if body.tag == "blockquote" or body.select_one(not_own):
-        body = copy(body).remove(not_own)
+    if body.tag == "blockquote" or body.select_one(page.shortened(_NEEDS_WORK)):
+        body = _without_tables(copy(body).remove(page.shortened(_NOT_OWN)))
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
     return _unsigned(_tidy(body.to_text()))
+
+
+def words_in_markup(markup: str) -> str:
+    page = Page("", markup.encode(), "utf-8")
+    body = page.dom.find("body")
+    return "" if body is None else words_in(body, page)
 
 
 def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set[Element], dates: str) -> list[str]:
@@ -90,12 +99,19 @@ def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set
         # Some themes put every comment's words in a blockquote.
         if (quote := each.select_one("blockquote")) and quote.text.strip() == each.text.strip():
             quote.tag = "blockquote" if quote.select_one("cite") else "div"
-    together().remove(page.shortened(_NOT_OWN))
+    _without_tables(together().remove(page.shortened(_NOT_OWN)))
     texts = [each.to_text() for each in twins]
     if any(len(each) != 1 for each in comments):
         left = iter(texts)
         texts = ["\n\n".join(islice(left, len(each))) for each in comments]
     return [_without_scraps(_unsigned(_tidy(text))) for text in texts]
+
+
+def _without_tables(element: Element) -> Element:
+    """Forums lay out posts with them, and a cell is rendered on one line, whatever it holds."""
+    for each in list(element.iter_elements(_OF_TABLES, include_self=True)):
+        each.tag = "div"
+    return element
 
 
 def _is_in_a_sentence(element: Element) -> bool:

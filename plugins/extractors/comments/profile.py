@@ -46,6 +46,7 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
     not_comments: list[str] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)
     title: str | None = None
+    title_frame: tuple[str, str] = ("", "")
     date_order: DateOrder | None = None
     skip_second_views: bool = False
     only_copies: frozenset[str] = frozenset()

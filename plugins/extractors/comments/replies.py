@@ -23,12 +23,12 @@ _REPLY_LINKS = (
     "a:is(.parent, [rel~=in-reply-to], [class*=in-reply-to], [component='post/parent']), "
     "p > a[href*='#comment-']:first-child"
 )
-_REPLY_NOTICES = ".in-reply-to, .comment-parent, .comment__parent, p.parent"
+_REPLY_NOTICES = ".in-reply-to, .in_reply_to, .comment-parent, .comment__parent, p.parent"
 _REFERENCES = f"{QUOTATIONS}, {_REPLY_LINKS}"
 # Fewer tests for each element, which a whole page can afford.
 _MAYBE_REFERENCES = (
-    "blockquote, woltlab-quote, [class*=uote], [class*=parent], [class*=in-reply], a[rel~=in-reply-to], a[component], "
-    "p > a[href*='#comment-']"
+    "blockquote, woltlab-quote, [class*=uote], [class*=parent], [class*=in-reply], .in_reply_to, "
+    "a[rel~=in-reply-to], a[component], p > a[href*='#comment-']"
 )
 _POST_IN_LINK = re.compile(
     r"(?:#(?:div-comment|comment|post|msg|pid|entry|p|c)[-_]?"

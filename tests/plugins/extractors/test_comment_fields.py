@@ -151,3 +151,38 @@ def test_a_link_to_another_comment_stays_among_the_words_and_a_linked_date_does_
         '<p><a href="#comment-1">Ann’s class</a> works.</p><pre>x = 1</pre></li>'
     )
     assert [each.text for each in comments(html)] == ["Ann’s class works.\n\nx = 1"]
+
+
+def test_a_post_that_is_laid_out_with_tables_keeps_its_lines_and_the_words_after_a_quotation():
+    quote = '<table><tr><td>Bob wrote:<tr><td class="quote"><span class="postbody">Quoted</span></table>'
+    html = (
+        '<table><tr><td><span class="name"><a name="7"></a><b>Ann</b></span><td><span class="postdetails">May 5, 2013'
+        f'</span><tr><td>Joined<td><table><tr><td><span class="postbody"></span>{quote}<span class="postbody">'
+        "One.<br>Two.<br>_________________<br>My motto</span></table></table>"
+    )
+    assert [each.text for each in comments(html)] == ["One.\nTwo."]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<li id="comment-1"><p>Hello.</p><p><cite>Comment by <a>Ann</a> — April 9, 2010 @ '
+        '<a href="#comment-1">11:21 pm</a></cite></p>',
+        '<a id="comment-1"></a><div class="comment"><div class="submitted"><a class="username">Ann</a></div>'
+        '<div class="content">Hello.</div><span class="comment-time">April 9, 2010 - 23:21</span></div>',
+    ],
+)
+def test_a_date_is_found_where_the_theme_has_moved_it(html):
+    assert [(each.author, each.time, each.text) for each in comments(html)] == [("Ann", "2010-04-09T23:21", "Hello.")]
+
+
+def test_a_date_among_the_words_never_stands_in_for_one_that_is_unclear():
+    html = comment("Ann", 1, "Due on May 5, 2013.").replace("<p>", '<div class="comment-meta">04/06/2014</div><p>', 1)
+    assert [each.time for each in comments(html)] == [""]
+
+
+def test_an_advert_in_the_markup_of_a_post_and_an_imported_pingback_are_no_comments():
+    advert = '<div class="post"><div class="postbody"><p class="author"><strong>Sponsor</strong></p></div></div>'
+    assert [each.author for each in comments(phpbb(1, "Ann", "Hi") + advert + phpbb(2, "Bob", "Hi"))] == ["Ann", "Bob"]
+    pingback = drupal(2, "A blog").replace("Said by A blog.", "[...] as Ann says [...]")
+    assert [each.author for each in comments(drupal(1, "Ann") + pingback)] == ["Ann"]

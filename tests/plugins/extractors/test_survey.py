@@ -1,7 +1,6 @@
 """What is learnt from a whole site, on made-up ones."""
 
 import json
-import random
 import tomllib
 from pathlib import Path
 
@@ -9,28 +8,10 @@ import pytest
 
 from crawl_and_count import Failure, Page, Site
 from crawl_and_count.testing import comments, count
+from support.threads import NAMES, sentence, thread
 from support.web import comment, page
 
 CASES = Path(__file__).with_name("cases")
-NAMES = ["orvane", "Tilbrook", "quenna", "Meredith", "Last Man"]
-WORDS = [
-    "rye",
-    "oven",
-    "crust",
-    "warm",
-    "slow",
-    "jar",
-    "flour",
-    "lid",
-    "cellar",
-    "spoon",
-    "week",
-    "bubbles",
-    "today",
-    "loaf",
-    "never",
-]
-POST = '<div class="row"><h4>{name} - Mar {day}, 2011 1:15 pm</h4><div class="said">{text}</div></div>'
 PAID_EXECUTOR = """
 from crawl_and_count import hookimpl
 
@@ -46,18 +27,6 @@ class Paid:
 def register_executors():
     return [Paid()]
 """
-
-
-def sentence(seed):
-    return " ".join(random.Random(str(seed)).choices(WORDS, k=12)).capitalize() + "."
-
-
-def thread(number, size, markup=POST, around=""):
-    posts = (
-        markup.format(name=NAMES[(number + place) % 5], day=place + 1, text=sentence((number, place)))
-        for place in range(size)
-    )
-    return f"<title>Board</title><h1>Board</h1><h2>Topic {number}</h2><div id=list>{''.join(posts)}</div>{around}"
 
 
 def total(*pages, site=None):
@@ -142,9 +111,27 @@ def test_an_archive_with_one_email_on_each_page():
         return f"<h1>Rye</h1><ul>{headers}</ul><pre>Bob wrote:\n&gt; Why?\n\nBecause.\n-- \nAnn</pre>"
 
     found = comments(*map(mail, ['"Ann Lee" &lt;ann@a.test&gt;', "bob@a.test (Bob Ray)", "cy@a.test"]))
-    assert [each.author for each in found] == ["Ann Lee", "Bob Ray", "cy"]
+    assert sorted(each.author for each in found) == ["Ann Lee", "Bob Ray", "cy"]
     assert {(each.time, each.title, each.text) for each in found} == {("1998-11-18T18:15:06-05:00", "Rye", "Because.")}
     assert total(mail("Ann"), *(f"<p>{sentence(number)}" for number in range(9))) == 0
+
+
+def test_emails_with_one_subject_are_one_thread_under_the_url_of_the_earliest():
+    def mail(day, subject):
+        sender = f"<strong>From</strong>: {NAMES[day]} &lt;<a href='mailto:a@a.test'>a@a.test</a>&gt;"
+        body = (
+            f"<ul><li>Date: {day + 1} Jul 2006 22:20<li>{sender}<li>Subject: {subject}</ul><hr>"
+            "<!--X-Body-of-Message-->Try it.<blockquote>Quoted</blockquote><!--X-Body-of-Message-End--><p>Home | Index"
+        )
+        return Page(f"http://a.test/{9 - day}.html", body.encode())
+
+    found = comments(
+        mail(0, "[club] Rye"), mail(1, "Re: [club] Rye"), mail(2, "[club] RE: Rye"), mail(3, "[club] Oats")
+    )
+    assert [(each.thread, each.title, each.author, each.text) for each in found] == [
+        ("http://a.test/6.html", "[club] Oats", NAMES[3], "Try it."),
+        *(("http://a.test/9.html", "[club] Rye", name, "Try it.") for name in NAMES[:3]),
+    ]
 
 
 @pytest.mark.parametrize(

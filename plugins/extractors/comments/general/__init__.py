@@ -1,6 +1,9 @@
 """The detector for unknown markup: repeated blocks that each carry an author and something said."""
 
+from __future__ import annotations
+
 from collections.abc import Container
+from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Note, Page
 from crawl_and_count.web import read_times
@@ -12,8 +15,13 @@ from ..template import GENERAL
 from . import clues
 from .blocks import Block, Slot, read_blocks
 from .likeness import BEST_LIKENESS, SIGNS_NEEDED, is_comments_section, judge
+from .lists import is_a_list
 from .outline import MOST_TEXTS, Outline
 from .runs import find_runs
+from .slots import author_slots
+
+if TYPE_CHECKING:
+    from turbohtml import Element
 
 _MOST_RUNS = 60
 _AGREEMENT = 3  # how much more a run counts whose length is what the page states
@@ -22,7 +30,10 @@ _AGREEMENT = 3  # how much more a run counts whose length is what the page state
 def detect_comments(page: Page, profile: Profile) -> tuple[list[Found], list[Note]]:
     outline = Outline(page, profile.not_comments)
     note = Note(f"Only the first {MOST_TEXTS:,} texts were searched for comments. A site file's rule reads all.")
-    return best_run(outline, profile), [note] if len(outline.texts) >= MOST_TEXTS else []
+    found = best_run(outline, profile)
+    if found and (profile.rules or profile.templates) and is_a_list(found):
+        found = []
+    return found, [note] if len(outline.texts) >= MOST_TEXTS else []
 
 
 def best_run(
@@ -36,6 +47,15 @@ def best_run(
             if weight * likeness > best_score:
                 best_score, best = weight * likeness, (run, slots)
     return _comments(outline.page, read_blocks(outline, best[0]), best[1], profile) if best else []
+
+
+def lone_post(outline: Outline, element: Element, profile: Profile) -> Found | None:
+    """Read this element as one post, if it has words, a date, and a name that is marked as its author's."""
+    blocks = read_blocks(outline, [box for box in outline.boxes if box.element == element][:1])
+    slots = [slot for slot in author_slots(blocks) if slot.strength >= 2]
+    if not (slots and blocks[0].prose and blocks[0].when):
+        return None
+    return next(iter(_comments(outline.page, blocks, slots, profile)), None)
 
 
 def _comments(page: Page, blocks: list[Block], slots: list[Slot], profile: Profile) -> list[Found]:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from crawl_and_count import read_date
+from crawl_and_count import origin_of, read_date
 
+from ..figures import is_figure_of_replies
 from ..found import Places, date_text, elements
 from ..own_words import lines_of, words_in
 from . import clues
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 _TEXTS_PER_BLOCK = 200
 _SIBLINGS_PER_BLOCK = 3
+_CUT_SHORT = ("...", "…", "[...]", "[…]")
+_ROWS = ("tr", "tbody", "table")
 _PARAGRAPHS = ("p", "pre", "ul", "ol")
 _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
 ID_ATTRIBUTES = ("id", "data-comment-id", "data-post-id", "data-id", "name")
@@ -111,7 +114,7 @@ class Block:
         for box in said.chain(30):
             if holds_byline(box):
                 break
-            body = box
+            body = body if body and box.tag in _ROWS else box  # the cell beside the words may be about the author
             if box in self.parts or box.style.is_body:
                 break
         if body is None:  # bare text beside the byline
@@ -172,22 +175,49 @@ class Block:
         )
         return next(headings, "")
 
+    @cached_property
+    def is_teaser(self) -> bool:
+        """Whether its words are cut short, or it says how many replies there are elsewhere."""
+        short = (reading.text for reading, _ in self._texts if len(reading.text) < 25)
+        return self.prose.endswith(_CUT_SHORT) or any(map(is_figure_of_replies, short))
+
     def pointer(self, around: Box) -> str:
         """The text of a link to another page that is a title, or that outweighs what the block says."""
         texts = self._outline.texts[around.start : min(around.end, around.start + _TEXTS_PER_BLOCK)]
         for reading, box in texts if around is not self.parts[0] else self._texts:
-            if not box.link or reading.is_when or (reading.is_label and reading.text[:3].lower() != "re:"):
-                continue
-            is_title = any(near.style.is_title for near in box.chain(3))
-            if (is_title or len(reading.text) > max(len(self.prose), 15)) and self._leaves_page(box.link):
+            if box.link and _may_be_a_title(reading):
+                is_title = any(near.style.is_title for near in box.chain(3))
+                if (is_title or len(reading.text) > max(len(self.prose), 15)) and self._leaves_page(box.link):
+                    return reading.text
+        return ""
+
+    def link_before(self, author: str) -> str:
+        """The text of a link to another page that stands before the author's name."""
+        before = takewhile(lambda text: text[0].name != author, self._texts)
+        return next((reading.text for reading, box in before if self._is_title_link(reading, box)), "")
+
+    def link_on_site(self, author: str) -> str:
+        """The text of its first link to another page of the site."""
+        page = self._outline.page
+        links = ((reading, box.link or "") for reading, box in self._texts if self._is_title_link(reading, box))
+        for reading, href in links:
+            if reading.name != author and ("//" not in href or page.host in href or origin_of(page.url) in href):
                 return reading.text
         return ""
+
+    def _is_title_link(self, reading: clues.Reading, box: Box) -> bool:
+        return bool(box.link and _may_be_a_title(reading) and self._leaves_page(box.link))
 
     def _leaves_page(self, href: str) -> bool:
         page = self._outline.page
         if href.startswith(("#", "javascript:")) or clues.is_profile_link(href):
             return False
         return (page.resolve(href) or "").partition("#")[0] not in ("", page.url, page.canonical_url)
+
+
+def _may_be_a_title(reading: clues.Reading) -> bool:
+    is_word_of_theme = reading.is_label and reading.text[:3].lower() != "re:"
+    return not (reading.is_when or is_word_of_theme or reading.text.isdigit())
 
 
 def _is_byline(reading: clues.Reading, box: Box, author: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from crawl_and_count import Page
 from crawl_and_count.web import any_word, tells_time
 
 from ..divided import PART
@@ -39,8 +40,8 @@ _ASIDES = (
 )
 FURNITURE = (
     f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
-    "nav, [role=navigation], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, .pingbacks, "
-    "tr:has(> td > :is(.forumlink, .topictitle)), li.row:has(.forumtitle, .topictitle), "
+    "nav, [role=navigation], a[rel~=tag], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, "
+    ".pingbacks, tr:has(> td > :is(.forumlink, .topictitle)), li.row:has(.forumtitle, .topictitle), "
     "#trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
 # The microformat that blogs give their articles. Some forums give it to posts, which have no title of their own.
@@ -66,7 +67,7 @@ COMMENTS_HEADING = re.compile(
 _LABELS = re.compile(
     rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts")}
       | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
-      | log[ ]?in.* | re:.* | \d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
+      | log[ ]?in.* | re:.* | [(\[]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
     ) \W*"""
 )
 
@@ -93,6 +94,11 @@ def _has_comment_word(labels: str) -> bool:
 @lru_cache(maxsize=20_000)
 def is_profile_link(href: str) -> bool:
     return bool(_PROFILE_LINK.search(href))
+
+
+def is_page_of(member: str, page: Page) -> bool:
+    """Whether the page is that member's own, by its address and its title."""
+    return is_profile_link(page.url.split("/", 3)[-1]) and member.casefold() in page.title.casefold()
 
 
 @lru_cache(maxsize=20_000)

@@ -8,11 +8,12 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from crawl_and_count import Page
 from crawl_and_count.web import read_times
 
 from ..found import elements
 from . import clues
-from .blocks import Slot, read_blocks
+from .blocks import Block, Slot, read_blocks
 from .outline import Box, Outline
 from .runs import surroundings
 from .slots import author_slots
@@ -47,17 +48,31 @@ def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) ->
     if sample.share(block.prose for block in sample.blocks) < 0.6 or _points_elsewhere(sample):
         return 0, []
     slots = author_slots(sample.blocks)
-    return _Signs(sample, slots, signs_needed).likeness() if slots else 0, slots
+    likeness = _Signs(sample, slots, signs_needed).likeness() if slots else 0
+    return 0 if likeness and _lists_other_pages(sample, slots, outline.page) else likeness, slots
 
 
 def _points_elsewhere(sample: Sample) -> bool:
     """Teasers, lists of topics and search results each have a title that leads to another page."""
-    pointers = {block.pointer(around) for block, around in zip(sample.blocks, sample.surroundings, strict=True)} - {""}
-    if sample.share(pointers) <= 0.5:
+    if sample.share(pointers := set(map(Block.pointer, sample.blocks, sample.surroundings)) - {""}) <= 0.5:
         return False
     names = {name for block in sample.blocks for slot, name in block.names.items() if slot.strength >= 2}
-    # The posts of one thread may each link to it by its subject.
-    return len({_REPLY_PREFIX.sub("", pointer)[:25] for pointer in pointers - names}) > 0.5 * len(sample.blocks)
+    return _are_titles(sample, pointers - names)
+
+
+def _are_titles(sample: Sample, link_texts: set[str]) -> bool:
+    """The posts of one thread may each link to it by its subject."""
+    return sample.share({_REPLY_PREFIX.sub("", text)[:25] for text in link_texts}) > 0.5
+
+
+def _lists_other_pages(sample: Sample, slots: list[Slot], page: Page) -> bool:
+    """A list of topics, of excerpts or of one member's posts may have no marked titles, and all that a thread has."""
+    names = [block.name(slots) for block in sample.blocks]
+    if (is_one_persons := len(set(names)) == 1) and clues.is_page_of(names[0], page):
+        return True
+    is_suspect = is_one_persons or sample.share(block.is_teaser for block in sample.blocks) > 0.7
+    links = set(map(Block.link_on_site if is_suspect else Block.link_before, sample.blocks, names))
+    return len(names) > 2 and _are_titles(sample, links.difference(names))
 
 
 class _Signs:

@@ -29,7 +29,8 @@ def _openers() -> list[Template]:
 
 
 def templates_for(profile: Profile) -> list[Template]:
-    return [*profile.templates, *(_in_order(*profile.rules) if profile.platforms else ())]
+    own = (template for template in profile.templates if not template.opener)
+    return [*own, *(_in_order(*profile.rules) if profile.platforms else ())]
 
 
 @lru_cache(maxsize=100)
@@ -52,14 +53,19 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
             found = read_items(page, template, items, profile.date_order)
             if len(found) * 3 >= len(items) * 2:
-                return found, len(found) / len(items)
+                return _without_adverts(found) if template.forum else found, len(found) / len(items)
             best = max(best, found, key=len)
     return best, 0
 
 
+def _without_adverts(found: list[Found]) -> list[Found]:
+    """Forums print them in the markup of a post, but with neither a number nor a date."""
+    return [each for each in found if each.number or each.when] or found
+
+
 def read_opener(page: Page, profile: Profile) -> Found | None:
     """A forum's opening post, where that has the markup of an article."""
-    for template in _openers():
+    for template in (*profile.templates, *(_openers() if profile.platforms else ())):
         if template.opener and len(matches := page.select(template.item)) == 1:
             for found in read_items(page, template, find_items(matches, template), profile.date_order):
                 found.comment.opens, found.comment.rule = True, template.opener

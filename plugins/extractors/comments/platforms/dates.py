@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
@@ -15,6 +16,8 @@ from .items import first_in, first_in_each, heading_of, is_own
 if TYPE_CHECKING:
     from turbohtml import Element
 
+_LONGEST = 300
+
 
 def dates_of(
     page: Page,
@@ -24,39 +27,52 @@ def dates_of(
     order: DateOrder | None,
 ) -> tuple[list[str], list[str | None]]:
     """Give them as they are written, and in ISO 8601."""
-    for whens in _ways_to_date(parts, bylines, template):
-        if all(times := read_times(whens, order, page.language)):
-            break
+    read = partial(read_times, order=order, language=page.language)
+    if (whens := _as_the_first(parts, template)) and all(times := read(whens)):
+        return whens, times
+    heads = {each[0] for each in parts}
+    whens = [_own_date(each, template, heads, template.any_date) for each in parts]
+    if not any(times := read(whens)) and not any(read(whens, order=DateOrder.DAY_FIRST)):
+        for others in _elsewhere(parts, bylines, template, heads):
+            if sum(map(bool, read(others, order=DateOrder.DAY_FIRST))) * 2 > len(others):
+                return others, read(others)
     return whens, times
 
 
-def _ways_to_date(
-    parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template
+def _as_the_first(parts: Sequence[Sequence[Element]], template: Template) -> list[str]:
+    """One template printed them all, so the way that suits the first is tried on the rest. It is the quickest."""
+    if not template.date or (first := first_in(parts[0], template.any_date)) is None:
+        return []
+    selector = next((each for each in template.date if first_in(parts[0], each) == first), template.any_date)
+    if (inner := first.select_one("time[datetime]")) and date_text(inner) == date_text(first):
+        selector = "time[datetime]" if first_in(parts[0], "time[datetime]") == inner else selector
+    found = list(filter(None, first_in_each(parts, selector)))
+    return list(map(date_text, found)) if len(set(found)) == len(parts) else []
+
+
+def _elsewhere(
+    parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template, heads: set[Element]
 ) -> Iterator[list[str]]:
-    """The texts to read the dates from, by the quickest way first."""
-    # One template printed them all, so the rest are first read in the way that suits the first.
-    if template.date and (first := first_in(parts[0], template.any_date)) is not None:
-        selector = next((each for each in template.date if first_in(parts[0], each) == first), template.any_date)
-        if (inner := first.select_one("time[datetime]")) and date_text(inner) == date_text(first):
-            selector = "time[datetime]" if first_in(parts[0], "time[datetime]") == inner else selector
-        found = list(filter(None, first_in_each(parts, selector)))
-        if len(set(found)) == len(parts):
-            yield list(map(date_text, found))
-    heads = {each[0] for each in parts}
-    texts = [_own_date(each, template, heads) for each in parts]
-    # Some themes print the date with the name.
-    yield (
-        texts
-        if any(tells_time(text[:300]) for text in texts)
-        else [byline.text if byline else "" for byline in bylines]
-    )
+    """A theme may use a date's class for something else, or print the date with the name."""
+    for selector in template.date:
+        if selector != ":scope" and first_in(parts[0], selector) not in (None, first_in(parts[0], template.any_date)):
+            yield [_own_date(each, template, heads, selector) for each in parts]
+    yield [byline.text if byline else "" for byline in bylines]
+    yield [_text_around(byline, heads) for byline in bylines]
 
 
-def _own_date(parts: Sequence[Element], template: Template, items: set[Element]) -> str:
-    when = first_in(parts, template.any_date)
+def _text_around(byline: Element | None, items: set[Element]) -> str:
+    line = byline and byline.closest("cite, p, small, h4, h5")
+    return line.text if line and line not in items else ""
+
+
+def _own_date(parts: Sequence[Element], template: Template, items: set[Element], selector: str) -> str:
+    when = first_in(parts, selector)
     if not (when and (len(parts) > 1 or is_own(when, parts[0], items))):
         heading = heading_of(parts[0], template)
-        when = heading and heading.select_one(template.any_date)
+        when = heading and heading.select_one(selector)
     if when is None and ":scope" in template.date:
-        return next((text for text in own_texts(parts[0]) if tells_time(text[:300])), "") or parts[0].text[:300]
+        return (
+            next((text for text in own_texts(parts[0]) if tells_time(text[:_LONGEST])), "") or parts[0].text[:_LONGEST]
+        )
     return date_text(when) if when else ""

@@ -11,6 +11,7 @@ from crawl_and_count.extraction import id_in_thread
 from crawl_and_count.web import DateOrder, first_page_of
 
 from ..found import Found, elements, is_site_wide, links_to, site_id
+from ..mail import join_its_subject
 from ..names import name_in
 from ..replies import opens_thread
 from ..template import Template
@@ -54,6 +55,8 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
         )
         if name
     ]
+    if template.mail and len(found) == 1:
+        join_its_subject(found[0].comment, page)
     if template.forum and found and found[0].parts[0] == heads[0]:
         is_first = found[0].number in ("", "1") or template.ids != "thread"
         found[0].comment.opens = is_first and opens_thread(page, found[0])

@@ -20,9 +20,10 @@ from ..profile import Profile
 from ..second_views import is_search_result, only_copies
 from ..template import check_selectors
 from .choosing import challenge_rules, learn, learn_divided, learn_mail
+from .openers import learn_opener
 from .sampled import Sampled, guarded, read_by, unread, usual_look
 from .stated import figure_selectors
-from .titles import title_selector
+from .titles import title_frame, title_selector
 
 _LARGEST_PAGE = 2**21
 
@@ -42,10 +43,11 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     if profile.general:
         challenge_rules(sample, profile)
         learn_mail(unread(sample), profile)
-        learn(unread(sample), profile)
-        learn_divided(unread(sample), profile)
+        learn(sample, profile)
+        learn_divided(sample, profile)
+        learn_opener(sample, profile)
     for each in sample:
-        if profile.platforms and (opener := read_opener(each.page, profile)):
+        if opener := read_opener(each.page, profile):
             each.found = [opener, *(found for found in each.found if found.parts[0] != opener.parts[0])]
     found = [found for each in sample for found in each.found]
     rules = Counter(each.found[-1].comment.rule for each in sample if each.found)
@@ -54,6 +56,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     )
     profile.figures = list(dict.fromkeys([*given.figures, *figure_selectors(sample)]))
     profile.title = given.title or title_selector(sample)
+    profile.title_frame = given.title_frame if any(given.title_frame) else title_frame(sample, profile.title)
     profile.date_order = given.date_order or date_order(
         [each.when for each in found], sample[0].page.language if sample else ""
     )

@@ -14,7 +14,7 @@ from ..general.outline import Outline
 from ..mail import read_mail
 from ..profile import Profile
 from ..template import Template
-from .evidence import is_a_forum, is_furniture, merit, reads_alike, states_replies
+from .evidence import are_lists, is_a_forum, is_furniture, merit, reads_alike, states_replies
 from .learning import learn_template
 from .sampled import Readings, Sampled, agreement, guarded, read_by, unread
 from .selectors import placed, selector_for_all
@@ -22,15 +22,21 @@ from .selectors import placed, selector_for_all
 _FEWER_SIGNS = 3  # of a forum, where other pages can bear them out
 _MOST_TEMPLATES = 12
 _PAGES_FOR_MAIL = 4
+_PAGES_FOR_A_CHALLENGE = 40
 _MOST_CONTAINERS = 2
 
 
-def learn(pages: list[Sampled], profile: Profile) -> None:
+def learn(sample: list[Sampled], profile: Profile) -> None:
+    """Add templates for the unread pages. Once any page is read, a new kind of block must show that it is no list."""
     known = len(profile.templates)
-    for template, readings, item in _candidates(pages, profile):
+    for template, readings, item in _candidates(unread(sample), profile):
         new = {each: found for each, found in readings.items() if not each.found}
+        item = template.item if template else item
         if is_furniture(readings):
-            profile.not_comments.append(template.item if template else item)
+            profile.not_comments.append(item)
+        elif len(unread(sample)) < len(sample) and are_lists(new):
+            if not any(found.parts[0].closest(item) for each in sample for found in each.found):
+                profile.not_comments.append(item)
         elif template and new and len(profile.templates) - known < _MOST_TEMPLATES:
             _adopt(template, new, profile)
         else:
@@ -47,12 +53,13 @@ def learn_mail(pages: list[Sampled], profile: Profile) -> None:
             each.found = found
 
 
-def learn_divided(pages: list[Sampled], profile: Profile) -> None:
+def learn_divided(sample: list[Sampled], profile: Profile) -> None:
+    pages = unread(sample)
     rules = (rule.parent for each in pages for rule in each.page.dom.select("hr")[:20] if rule.parent)
     for container, _ in Counter(map(placed, elements(rules))).most_common(_MOST_CONTAINERS):
         twins = {each: Sampled(twin) for each in unread(pages) if (twin := with_parts(each.page, container))}
         trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
-        learn(list(twins.values()), trial)
+        learn([*twins.values(), *(each for each in sample if each.found)], trial)
         if templates := [template for template in trial.templates if PART in template.item]:
             profile.templates += templates
             profile.divided = [*profile.divided, container]
@@ -65,7 +72,7 @@ def challenge_rules(sample: list[Sampled], profile: Profile) -> None:
     by_rule = defaultdict[str, list[Sampled]](list)
     for each in (each for each in sample if each.found and not _is_read_by(profile.templates, each)):
         by_rule[each.found[0].comment.rule].append(each)
-    for pages in by_rule.values():
+    for pages in (each[:_PAGES_FOR_A_CHALLENGE] for each in by_rule.values()):
         agreeing = agreement((each, each.found) for each in pages)
         if agreeing * 2 < sum(bool(each.own_figures) for each in pages):
             for template, readings, _ in _candidates(pages, profile):

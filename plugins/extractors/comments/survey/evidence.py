@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from crawl_and_count.extraction import lasting_words
 
 from ..found import Found
+from ..general.lists import is_a_list
 from .sampled import Readings, agreement
 
 _PAGES_FOR_FURNITURE = 3
@@ -12,8 +13,13 @@ _PAGES_FOR_FURNITURE = 3
 
 def merit(readings: Readings) -> tuple[bool, int, int]:
     """What is never found twice on a page may be the element around all posts."""
-    sizes = list(map(len, readings.values()))
-    return max(sizes, default=0) > 1, agreement(readings.items()), sum(sizes)
+    sound = sum(1 if _has_words(one) else -1 for found in readings.values() for one in found)
+    return max(map(len, readings.values()), default=0) > 1, sound > 0 and agreement(readings.items()), sound
+
+
+def _has_words(found: Found) -> bool:
+    """A template that takes only the heading of each post finds nothing in it but the date."""
+    return len(found.comment.text.replace(" ".join(found.when.split()), "")) > 0
 
 
 def reads_alike(readings: Readings, detected: Readings) -> bool:
@@ -40,6 +46,12 @@ def is_furniture(readings: Readings) -> bool:
     everywhere = max(_PAGES_FOR_FURNITURE, 0.3 * len({each.page.title for each in readings}))
     repeated = sum(len(seen) for seen in titles.values() if len(seen) >= everywhere)
     return repeated > 0.8 * sum(map(len, readings.values()))
+
+
+def are_lists(readings: Readings) -> bool:
+    """A page with one block can show little either way."""
+    telling = [found for found in readings.values() if len(found) > 1] or list(readings.values())
+    return sum(map(is_a_list, telling)) * 2 > len(telling)
 
 
 def is_a_forum(readings: Readings) -> bool:

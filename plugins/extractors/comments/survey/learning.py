@@ -13,7 +13,7 @@ from ..general.blocks import ID, ID_ATTRIBUTES
 from ..general.likeness import is_comments_section
 from ..names import name_in
 from ..template import Template
-from .selectors import names_for, paths_to, shared_context
+from .selectors import classes_of, names_for, paths_to, shared_context
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -28,9 +28,9 @@ Test = Callable[["Element", Found], bool]  # whether the element that a selector
 def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | None:
     """`item` selects the first part of each of these comments."""
     examples = [each for found in pages for each in found[: max(_MOST_EXAMPLES // len(pages), 3)]]
-    authors = _selectors(examples, _bylines, lambda element, found: name_in(element) == found.comment.author, head=True)
-    if not authors:
+    if not (authors := _selectors(examples, _bylines, _has_author, head=True)):
         return None
+    authors += [each for each in _selectors(examples, _around_link, _has_author, head=True)[:1] if each not in authors]
     dates = _selectors(examples, lambda places: [places.date], _has_date)
     texts = _selectors(examples, lambda places: [places.text], lambda element, found: element == _places(found).text)
     heads = [each.parts[0] for each in examples]
@@ -57,6 +57,16 @@ def _places(found: Found) -> Places:
 def _bylines(places: Places) -> Iterable[Element | None]:
     """A guest has no link, so the element around one may serve all."""
     return list(elements([places.author, *islice(places.author.ancestors, 2)])) if places.author else []
+
+
+def _around_link(places: Places) -> Iterable[Element | None]:
+    """The sample may have had no guest."""
+    around = places.author.parent if places.author and places.author.tag == "a" else None
+    return [each for each in elements([around] if around else []) if classes_of(each)]
+
+
+def _has_author(element: Element, found: Found) -> bool:
+    return name_in(element) == found.comment.author
 
 
 def _has_date(element: Element, found: Found) -> bool:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _NUMBER = re.compile(rf"\d|^{any_word('one', 'no')}\s")
+_MAY_STATE = "body :not(script, style, option, select, [class*=poll i], [class*=poll i] > *)"  # a poll has answers too
 _MOST_SELECTORS = 30
 _PAGES_FOR_A_HABIT = 10
 _PAGES_FOR_A_LOOK = 3
@@ -48,7 +49,7 @@ class Sampled:
         short = {text for text in self.page.dom.strings if len(text) < 1000}
         texts = set(filter(_may_state_a_figure, short))
         for element in _holding(self.page, texts) if texts else ():
-            if len(element) < 8 and element.matches("body :not(script, style, option, select)"):
+            if len(element) < 8 and element.matches(_MAY_STATE):
                 holders[element] = None
         examples: dict[str, Element] = {}
         for holder in (each for each in holders if parts.isdisjoint((each, *each.ancestors))):

@@ -1,12 +1,16 @@
-"""Finds where a thread's title stands, on a site whose pages do not have it as their own."""
+"""Finds where a thread's title stands, and what the site prints around every title."""
 
+import re
 from collections import Counter, defaultdict
 
+from ..titles import whole_title
 from .sampled import Sampled
 from .selectors import placed
 
 _HEADINGS = "h1, h2, h3, [class*=title], [class*=subject], [id*=title]"
 _LONGEST = 200
+_JOINT = re.compile(r" (?:[-–—|·•»«>]|::?) |: ")
+_FEWEST_TITLES = 8
 
 
 def title_selector(sample: list[Sampled]) -> str | None:
@@ -23,3 +27,13 @@ def title_selector(sample: list[Sampled]) -> str | None:
             if first and len(first.text) < _LONGEST and first not in each.figure_elements.values():
                 texts[selector].add(first.text)
     return next((selector for selector, seen in texts.items() if len(seen) >= 0.8 * len(threads)), None)
+
+
+def title_frame(sample: list[Sampled], selector: str | None) -> tuple[str, str]:
+    """Give what stands before and after the titles of nearly all threads, such as the site's name."""
+    titles = {whole_title(each.page, each.found[0].comment, selector) for each in sample if each.found}
+    starts = Counter(title[: joint.end()] for title in titles for joint in _JOINT.finditer(title))
+    ends = Counter(title[joint.start() :] for title in titles for joint in _JOINT.finditer(title))
+    least = max(_FEWEST_TITLES, 0.9 * len(titles))
+    start, end = (max((part for part in seen if seen[part] >= least), key=len, default="") for seen in (starts, ends))
+    return start, end

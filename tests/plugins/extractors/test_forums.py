@@ -1,0 +1,75 @@
+"""Whole forums in unknown markup: their lists are no threads, and their opening posts count."""
+
+import pytest
+
+from crawl_and_count import Page
+from crawl_and_count.testing import comments
+from support.threads import NAMES, POST, sentence, thread
+
+THREADS = [thread(number, 6) for number in range(9)]
+BYLINE = '<span class="author">{name}</span> <small>May {day}, 2012 10:15</small>'
+
+
+def listing(row, path="list", title="Topics", names=NAMES * 2, days=range(1, 11)):
+    rows = (
+        row.format(name=name, day=day, title=f"Topic about {sentence(day)[:14]}", text=sentence((path, day)))
+        for name, day in zip(names, days, strict=False)
+    )
+    items = "".join(f'<div class="entry" id="entry{place}">{each}</div>' for place, each in enumerate(rows, 1))
+    return Page(f"http://a.test/{path}", f"<title>{title}</title><div class=posts>{items}</div>".encode())
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        listing('<a href="/t/{day}">{title}</a>' + BYLINE + "<p>{text}</p>"),
+        listing(BYLINE + '<a href="/t/{day}">{title}</a><p>{text} and so...</p>'),
+        listing(BYLINE + '<a href="/t/{day}">{title}</a><b>({day} replies)</b><p>{text}</p>'),
+        listing(BYLINE + '<p>{text}</p>in <a href="/t/{day}">{title}</a>', names=["Ann"] * 10),
+        listing(BYLINE + "<p>{text}</p>", "profile/comments/7", "Ann", ["Ann"] * 10),
+        listing(BYLINE + "<p>{text}</p>", days=range(10, 0, -1)),
+        listing("<p>{text}</p>Last post " + BYLINE),
+    ],
+)
+def test_a_list_beside_the_threads_adds_nothing(page):
+    assert len(comments(*THREADS, page)) == 54
+
+
+def test_a_thread_in_a_second_kind_of_markup_still_counts():
+    assert len(comments(*THREADS, listing(BYLINE + "<p>{text}</p>"))) == 64
+
+
+def with_opener(number, replies, kind, folder):
+    opener = (
+        f'<div class="{kind}"><div class="head"><span>by {NAMES[number % 5]}</span> <i>Feb 3, 2011 9:00</i></div>'
+        f'<div class="said">{sentence(number)}</div></div>'
+    )
+    html = thread(number, replies).replace("<div id=list>", f"<div id=list>{opener}")
+    return Page(f"http://a.test/{folder}/{number}", html.encode())
+
+
+def test_an_opening_post_in_markup_of_its_own_counts_even_where_nobody_answered():
+    found = comments(*(with_opener(number, 6 * bool(number), "topic", "t") for number in range(6)))
+    assert len(found) == 6 + 30
+    assert {(each.author, each.text) for each in found if each.opens} == {
+        (NAMES[number % 5], sentence(number)) for number in range(6)
+    }
+
+
+def test_an_article_in_that_place_is_no_post():
+    assert len(comments(*(with_opener(number, 6, "story", "news") for number in range(6)))) == 36
+
+
+def test_what_stands_around_every_title_is_left_out():
+    pages = [
+        each.replace("Board</title>", f"View topic - Rye {n} - Our board</title>") for n, each in enumerate(THREADS)
+    ]
+    pages = [each.replace("<h1>Board</h1>", "") for each in pages]
+    assert {each.title for each in comments(*pages)} == {f"Rye {number}" for number in range(9)}
+
+
+def test_a_guest_counts_though_the_sample_had_only_members():
+    markup = POST.replace("<h4>{name} - ", '<div class="who"><a href="/member/1">{name}</a></div><h4>')
+    pages = [thread(number, 4, markup) for number in range(400)]
+    pages[7] = pages[7].replace('<a href="/member/1">quenna</a>', "A visitor")
+    assert sum(each.author == "A visitor" for each in comments(*pages)) == 1
