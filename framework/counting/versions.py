@@ -121,6 +121,9 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
         is_unique = (
             len(words) >= TELLING_LENGTH and len(one.time) > 10 and not (first.is_declared and second.is_declared)
         )
+        anchor, other_anchor = (each.url.partition("#")[2] for each in (one, other))
+        if words and len(one.time) > 10 and anchor and anchor == other_anchor:  # as on a page that lists whole threads
+            return True
         return first.repeat == second.repeat and (is_one_thread or (is_unique and _share_title(one, other)))
     return is_one_thread and first.turn == second.turn and _is_edit(words, other_words)
 

@@ -24,7 +24,7 @@ _SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
 _PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
     rf"^\[?(?:{any_word('posted')} (?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
-    r"|(?:by|[pP]ar|By(?= .*\d))(?= ))\s?"
+    r"|(?:by|[pP]ar|投稿者|By(?= .*\d))(?= )|(?:On|Am|Le|El) .{6,40}\d:\d\d[^,]{0,10},(?= ))\s?"
 )
 _AFTER = re.compile(
     rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…)
@@ -34,7 +34,9 @@ _AFTER = re.compile(
               ) .* | \s?[:|·•»,]$ | \s(?:on|am|vom)$"""
 )
 # A date may follow each of these.
-_JOINT = re.compile(rf"\s(?:{any_word('on')}|[-–—|·•»@])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\(")
+_JOINT = re.compile(
+    rf"\s(?:{any_word('on')}|[-–—|·•»@:])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\("
+)
 _STARTS_WITH_DATE = re.compile(r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ ]|\d\d? \w+ \w+\W*$)")
 
 

@@ -25,17 +25,23 @@ QUOTATIONS = (
     "table:has(td.quote), div:has(> .smallfont + table td.alt2)"
 )
 _CONTROLS = "script, style, noscript, template, button, select, textarea, svg, [hidden]"
-_NOT_OWN = (
-    f"{QUOTATIONS}, [class^=signature i], .signature, .sig, .user-signature, .user_signature, .post-signature, "
-    f".tapatalkSignatur, .postbody ~ .gensmall, .in_reply_to, .bbp-signature, {_CONTROLS}, .screen-reader-text, "
-    ".sr-only, .codebox > dt, .codebox > p, .codeheader, .bbCodeBlock-title, .bbcode_description, .comment-likes, "
-    ".comment-reply-link, .comment-edit-link, .forum-topic-navigation, .expanding-formatter-ellipsis, "
-    ".expanding-formatter-trigger, .bbp-reply-revision-log, .bbp-topic-revision-log, .comment-awaiting-moderation, "
-    ".js-selectToQuoteEnd, font[size='1']:has(> u > a, > font), .wpdiscuz-readmore,"
-    " [data-role=quoteSelection], .lightbox-wrapper .meta, aside.onebox, .ipsEdited, "
-    "div.reply:has(> a:only-child):not(:has(p))"
+_SIGNATURES = (
+    "[class^=signature i], .signature, .sig, .user-signature, .user_signature, .post-signature, .tapatalkSignatur, "
+    ".bbp-signature"
 )
-_NEEDS_WORK = f"{_NOT_OWN}, td"
+_NOTICES = (
+    ".postbody ~ .gensmall, .in_reply_to, .post-update-info, .comment-body > :is(a.author, .age, a.edit), "
+    ".bbp-reply-revision-log, .bbp-topic-revision-log, .comment-awaiting-moderation, .ipsEdited, .comment-likes"
+)
+_NOT_OWN = (
+    f"{QUOTATIONS}, {_SIGNATURES}, {_NOTICES}, {_CONTROLS}, .screen-reader-text, .sr-only, .codebox > dt, "
+    ".codebox > p, .codeheader, .bbCodeBlock-title, .bbcode_description, .comment-reply-link, .comment-edit-link, "
+    ".forum-topic-navigation, .expanding-formatter-ellipsis, .expanding-formatter-trigger, .js-selectToQuoteEnd, "
+    "font[size='1']:has(> u > a, > font), .wpdiscuz-readmore, [data-role=quoteSelection], .lightbox-wrapper .meta, "
+    "aside.onebox, div.reply:has(> a:only-child):not(:has(p))"
+)
+_LAYOUT = "td:has(br, p, div, pre, table)"
+_NEEDS_WORK = f"{_NOT_OWN}, {_LAYOUT}"
 _OF_TABLES = ("table", "thead", "tbody", "tfoot", "tr", "th", "td")
 # Where no element holds the words alone, these stand around them.
 _AROUND = (
@@ -99,8 +105,8 @@ def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set
         # Some themes put every comment's words in a blockquote.
         if (quote := each.select_one("blockquote")) and quote.text.strip() == each.text.strip():
             quote.tag = "blockquote" if quote.select_one("cite") else "div"
-    _without_tables(together().remove(page.shortened(_NOT_OWN)))
-    texts = [each.to_text() for each in twins]
+    has_layout = together().remove(page.shortened(_NOT_OWN)).select_one(_LAYOUT)
+    texts = [each.to_text() for each in (map(_without_tables, twins) if has_layout else twins)]
     if any(len(each) != 1 for each in comments):
         left = iter(texts)
         texts = ["\n\n".join(islice(left, len(each))) for each in comments]
@@ -109,7 +115,7 @@ def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set
 
 def _without_tables(element: Element) -> Element:
     """Forums lay out posts with them, and a cell is rendered on one line, whatever it holds."""
-    for each in list(element.iter_elements(_OF_TABLES, include_self=True)):
+    for each in list(element.iter_elements(_OF_TABLES, include_self=True)) if element.select_one(_LAYOUT) else ():
         each.tag = "div"
     return element
 

@@ -87,6 +87,10 @@ MARKUPS = {
     '<span class="DateCreated">{when}</span>{text}</li>',
     "drupal 7": '<a id="comment-{n}"></a><div class="comment"><div class="submitted"><span class="username">{name}'
     '</span><span property="dc:date" content="2020-03-05T10:15:00+01:00">a year ago</span></div>{text}</div>',
+    "askbot": '<div class="post answer" id="post-id-{n}" data-post-id="{n}"><div><div class="post-update-info">'
+    '<abbr class="timeago">{when}</abbr><div class="user-info"><a>{name}</a></div></div></div>{text}</div>',
+    "question2answer": '<div class="qa-a-list-item" id="a{n}">{text}<span class="qa-a-item-who-data">{name}</span>'
+    '<span class="qa-a-item-when-data">{when}</span></div>',
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',

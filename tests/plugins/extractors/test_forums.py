@@ -61,10 +61,8 @@ def test_an_article_in_that_place_is_no_post():
 
 
 def test_what_stands_around_every_title_is_left_out():
-    pages = [
-        each.replace("Board</title>", f"View topic - Rye {n} - Our board</title>") for n, each in enumerate(THREADS)
-    ]
-    pages = [each.replace("<h1>Board</h1>", "") for each in pages]
+    heading = "Board</title><h1>Board</h1>"
+    pages = [each.replace(heading, f"View topic - Rye {n} - Our board</title>") for n, each in enumerate(THREADS)]
     assert {each.title for each in comments(*pages)} == {f"Rye {number}" for number in range(9)}
 
 
@@ -73,3 +71,30 @@ def test_a_guest_counts_though_the_sample_had_only_members():
     pages = [thread(number, 4, markup) for number in range(400)]
     pages[7] = pages[7].replace('<a href="/member/1">quenna</a>', "A visitor")
     assert sum(each.author == "A visitor" for each in comments(*pages)) == 1
+
+
+def test_a_comment_that_a_list_of_whole_threads_shows_again_counts_once():
+    markup = POST.replace('<div class="row">', '<div class="row" id="c{day}">')
+    threads = [thread(number, 6, markup).replace("Board", f"Rye {number}") for number in range(3)]
+    assert len(comments(*threads, threads[1].replace("Rye 1", "Latest"))) == 18
+
+
+def test_articles_that_share_a_class_with_their_comments_are_left_out():
+    article = '<div class="approved"><p>{text}</p><div class="meta">by <b>Owner</b> Mar {day}, 2011 9:00</div></div>'
+    reply = article.replace("approved", "approved comment").replace("Owner", "{name}")
+    pages = [thread(number, 4, reply) for number in range(4)]
+    lists = [thread(number, 8, article) for number in range(10, 16)]
+    assert {each.author for each in comments(*pages, *lists)} == set(NAMES)
+
+
+def test_posts_that_each_take_several_plain_rows():
+    markup = (
+        '<tr><td rowspan=2><a href="/user/1">{name}</a><td><a name="270{day}"></a>Posted: Mar {day}, 2011 - 21:40'
+        "<tr><td>{text}"
+    )
+    menu = "<table><tr><td>Today: May 5, 2020<tr><td><a href='/user/9'>webmaster</a></table>"
+    pages = [thread(number, 3, markup.replace("270", f"27{number}")) for number in range(3)]
+    pages = [each.replace("<div id=list>", f"{menu}<table>") for each in pages]
+    assert sorted(each.author for each in comments(*pages)) == sorted(
+        NAMES[(number + place) % 5] for number in range(3) for place in range(3)
+    )

@@ -261,3 +261,23 @@ def test_a_rare_thread_that_shares_its_only_class_with_lists_is_found(cli):
     bare = "<div><h4>{name} - Mar {day}, 2011 1:15 pm</h4><p>{text}</p></div>"
     cli.count_files("http://a.test/", pages | {"1000.html": thread(0, 7, bare, pager)})
     assert cli.total() == 450 + 7
+
+
+def test_comments_that_are_only_a_heading_and_the_paragraphs_after_it():
+    markup = "<h3>On {day} May 2005 at 07:21 PM, <a href='http://b.test/'>{name}</a> commented:</h3><p>{text}</p>"
+    pages = [thread(number, 3, markup).replace("id=list", "class=comments") for number in range(3)]
+    pages[0] = pages[0].replace("<a href='http://b.test/'>quenna</a>", "A guest").replace("</div>", "<p>More.</p>")
+    found = comments(*pages)
+    assert len(found) == 9
+    assert [each.text for each in found if each.author == "A guest"] == [f"{sentence((0, 2))}\n\nMore."]
+
+
+def test_a_guestbook_is_known_by_its_title_though_its_newest_entry_comes_first():
+    entry = "<table><tr><td>Name:<td>{name}<tr><td>Comments:<td>{text}<tr><td><td>May {day}, 2002 19:41</table>"
+    entries = (entry.format(name=name, text=sentence(name), day=9 - day) for day, name in enumerate(NAMES))
+    assert total(f"<title>Our Guest Book</title>{''.join(entries)}") == 5
+
+
+def test_a_forms_empty_preview_is_no_comment():
+    preview = '<form><div id="previewComment"><li id="comment-9"><cite class="fn">Anonymous</cite></li></div></form>'
+    assert count("comment-authors", comment("Ann", 1) + preview) == {"Ann": 1}

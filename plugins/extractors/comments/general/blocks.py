@@ -85,7 +85,7 @@ class Block:
         """By slot, the first text that could be a name."""
         names: dict[Slot, str] = {}
         for place, (reading, box) in enumerate(self._texts[: self.parts[0].end - self.parts[0].start]):
-            if reading.name:
+            if reading.name and not (box.link and self._is_this_page(box.link)):
                 for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
                     if slot not in names and (slot.strength >= 2 or any(map(str.isalpha, reading.name))):
@@ -207,6 +207,11 @@ class Block:
 
     def _is_title_link(self, reading: clues.Reading, box: Box) -> bool:
         return bool(box.link and _may_be_a_title(reading) and self._leaves_page(box.link))
+
+    def _is_this_page(self, href: str) -> bool:
+        """A link to the page itself is a title or a permalink, in whichever language."""
+        page = self._outline.page
+        return "#" not in href and page.url.endswith(href[-8:]) and page.resolve(href) == page.url
 
     def _leaves_page(self, href: str) -> bool:
         page = self._outline.page

@@ -42,6 +42,7 @@ FURNITURE = (
     f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
     "nav, [role=navigation], a[rel~=tag], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, "
     ".pingbacks, tr:has(> td > :is(.forumlink, .topictitle)), li.row:has(.forumtitle, .topictitle), "
+    "[id*=preview i], form[id=commentform i], "
     "#trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
 # The microformat that blogs give their articles. Some forums give it to posts, which have no title of their own.
@@ -62,12 +63,13 @@ TIMED = re.compile(rf"\d[:h]\d\d|\b{any_word('ago', 'before')}\b")
 _OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 COMMENTS_HEADING = re.compile(
     rf"\b(?!(?i:comment|reply|response|answers?)\b)"
-    rf"{any_word('comments', 'heading')}\b|コメント|评论"
+    rf"{any_word('comments', 'heading', 'guestbook')}\b|コメント|评论"
 )
+GUESTBOOK = re.compile(any_word("guestbook"))
 _LABELS = re.compile(
     rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts")}
       | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
-      | log[ ]?in.* | re:.* | [(\[]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
+      | log[ ]?in.* | re:.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
     ) \W*"""
 )
 

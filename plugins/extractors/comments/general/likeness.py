@@ -170,15 +170,18 @@ def is_comments_section(element: Element) -> bool:
 
 
 def _in_comments(element: Element) -> bool:
-    """Whether a container around it, or a heading just before it, speaks of comments."""
+    """Whether a container around it or a heading just before it speaks of comments, or the page is a guestbook."""
     for above in elements([element, *islice(element.ancestors, 4)]):
         if above.tag == "body":
             break
         if above != element and above.has_class("comment"):  # one comment, of which this is only a part
             break
-        if above != element and clues.speaks_of_comments(above) and not above.select_one("h1"):
+        if above != element and above.select_one("h1"):  # it holds the article too
+            break
+        if above != element and clues.speaks_of_comments(above):
             return True
         for before in islice(elements(above.previous_siblings), 2):
             if len(text := before.text.strip()) < 100 and clues.COMMENTS_HEADING.search(text):
                 return before.matches("h1, h2, h3, h4, h5, h6, :has(h2, h3, h4)") or not before.select_one("a")
-    return False
+    title = (element.closest("html") or element).select_one("title")
+    return bool(title and clues.GUESTBOOK.search(title.text))

@@ -17,7 +17,7 @@ def find_runs(outline: Outline) -> list[list[Box]]:
     """Those whose members each hold an author or a date, the longest first."""
     runs = defaultdict[Hashable, list[Box]](list)
     for box in outline.boxes:
-        if box.clue_reach and box.end and (box.tag in _CONTAINERS or "-" in box.tag):
+        if box.clue_reach and box.end and (box.tag in _CONTAINERS or "-" in box.tag or _is_dated_heading(box, outline)):
             for name in box.style.classes:
                 runs[box.tag, name].append(box)
             written = box.element.attr("id")
@@ -25,11 +25,17 @@ def find_runs(outline: Outline) -> list[list[Box]]:
                 runs[box.tag, "#", prefix].append(box)
             elif not box.style.classes:
                 runs[tuple([(above.tag, above.style.classes) for above in box.chain(3)])].append(box)
-            if box.tag == "tr" and (cell := box.element.select_one("td[class], th[class]")):
+            if box.tag == "tr" and (cell := box.element.select_one("td[class], th[class], td[rowspan]")):
                 # Where a post takes several rows, their first cells tell them apart.
                 runs[box.tag, ">", _FROM_FIRST_DIGIT.sub("", cell.attr("class") or "")].append(box)
     distinct = {tuple(run): run for run in runs.values() if len(run) > 1 or _may_be_lone_comment(run[0], outline)}
     return sorted(distinct.values(), key=len, reverse=True)
+
+
+def _is_dated_heading(box: Box, outline: Outline) -> bool:
+    """Any other of its rank is an article's title."""
+    texts = outline.texts[box.start : box.end] if box.tag == "h3" else ()
+    return any(reading.is_when and clues.TIMED.search(reading.text) for reading, _ in texts)
 
 
 def _may_be_lone_comment(box: Box, outline: Outline) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,12 +10,15 @@ from pathlib import Path
 import msgspec
 
 from crawl_and_count import Page
+from crawl_and_count.web import tells_time
 
 from ..found import Found
 from ..profile import Profile
-from ..template import Template
+from ..template import GENERAL, Template
 from .items import find_items
 from .reading import read_items
+
+_PREVIEW = "[id*=preview i], [class*=preview i]"
 
 
 @cache
@@ -52,15 +56,24 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
         items = find_items(matches, template)
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
             found = read_items(page, template, items, profile.date_order)
+            if template.name == GENERAL and not _fit_their_template(found, template):
+                continue
             if len(found) * 3 >= len(items) * 2:
-                return _without_adverts(found) if template.forum else found, len(found) / len(items)
+                return _without_lookalikes(found, template), len(found) / len(items)
             best = max(best, found, key=len)
     return best, 0
 
 
-def _without_adverts(found: list[Found]) -> list[Found]:
-    """Forums print them in the markup of a post, but with neither a number nor a date."""
-    return [each for each in found if each.number or each.when] or found
+def _fit_their_template(found: list[Found], template: Template) -> bool:
+    """Selectors that were learnt from plain markup may find the layout of other pages, which has no dates."""
+    is_plain = template.date and not re.search(r"[.#\[]", template.item)
+    return not is_plain or any(tells_time(each.when[:300]) for each in found)
+
+
+def _without_lookalikes(found: list[Found], template: Template) -> list[Found]:
+    """A form's empty preview has the markup of a comment. So has a forum's advert, but no number and no date."""
+    found = [each for each in found if each.comment.text or not each.parts[0].closest(_PREVIEW)]
+    return (template.forum and [each for each in found if each.number or each.when]) or found
 
 
 def read_opener(page: Page, profile: Profile) -> Found | None:

@@ -14,7 +14,7 @@ from ..general.outline import Outline
 from ..mail import read_mail
 from ..profile import Profile
 from ..template import Template
-from .evidence import are_lists, is_a_forum, is_furniture, merit, reads_alike, states_replies
+from .evidence import are_articles, are_lists, is_a_forum, is_furniture, merit, mixes_in, reads_alike, states_replies
 from .learning import learn_template
 from .sampled import Readings, Sampled, agreement, guarded, read_by, unread
 from .selectors import placed, selector_for_all
@@ -34,6 +34,8 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         item = template.item if template else item
         if is_furniture(readings):
             profile.not_comments.append(item)
+        elif are_articles(readings):
+            continue
         elif len(unread(sample)) < len(sample) and are_lists(new):
             if not any(found.parts[0].closest(item) for each in sample for found in each.found):
                 profile.not_comments.append(item)
@@ -105,6 +107,8 @@ def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template |
             readings = {each: read_by(each, [template], profile) for each in readings}
         if is_sure or (template and is_a_forum(readings)):
             candidates.append((template, readings, item))
+    threads = [readings for _, readings, _ in candidates if not are_lists(readings)]
+    candidates = [each for each in candidates if not any(mixes_in(each[1], thread) for thread in threads)]
     return sorted(candidates, key=lambda candidate: merit(candidate[1]), reverse=True)
 
 

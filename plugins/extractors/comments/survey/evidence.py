@@ -9,6 +9,7 @@ from ..general.lists import is_a_list
 from .sampled import Readings, agreement
 
 _PAGES_FOR_FURNITURE = 3
+_PAGES_FOR_ARTICLES = 10
 
 
 def merit(readings: Readings) -> tuple[bool, int, int]:
@@ -48,10 +49,22 @@ def is_furniture(readings: Readings) -> bool:
     return repeated > 0.8 * sum(map(len, readings.values()))
 
 
+def are_articles(readings: Readings) -> bool:
+    """On page after page they have one name, which is the owner's or a word of the theme."""
+    authors = Counter(one.comment.author for found in readings.values() for one in found)
+    return len(readings) >= _PAGES_FOR_ARTICLES and max(authors.values()) >= 0.9 * authors.total()
+
+
 def are_lists(readings: Readings) -> bool:
     """A page with one block can show little either way."""
     telling = [found for found in readings.values() if len(found) > 1] or list(readings.values())
     return sum(map(is_a_list, telling)) * 2 > len(telling)
+
+
+def mixes_in(readings: Readings, threads: Readings) -> bool:
+    """Whether they are these comments and a list besides, as where comments share a class with articles."""
+    parts = {one.parts[0] for found in readings.values() for one in found}
+    return are_lists(readings) and all(one.parts[0] in parts for found in threads.values() for one in found)
 
 
 def is_a_forum(readings: Readings) -> bool:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _MOST_EXAMPLES = 150
 _EXAMPLES_FOR_PATHS = 25
 _MOST_SELECTORS = 3
+_MOST_SIBLINGS = 100
+_WORDS = ":is(p, blockquote, pre, ul, ol, br):not([class], [id])"
 
 Test = Callable[["Element", Found], bool]  # whether the element that a selector found gives the right value
 
@@ -43,11 +45,18 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
         author=authors,
         date=dates,
         text=next((text for text in texts if text != ":scope"), None),
-        siblings=min(len(each.parts) for each in examples) - 1,
+        siblings=_siblings(pages),
         ids="unsure",
         forum=not is_comments_section(heads[0]),
     )
     return _with_ids(template, examples)
+
+
+def _siblings(pages: Sequence[Sequence[Found]]) -> int:
+    """Nothing marks where the last comment ends, unless only words follow it in its container."""
+    fewest = min(len(each.parts) for found in pages for each in found) - 1
+    after = (each for found in pages for each in elements(found[-1].parts[0].next_siblings))
+    return _MOST_SIBLINGS if fewest and all(each.matches(_WORDS) for each in after) else fewest
 
 
 def _places(found: Found) -> Places:
@@ -62,7 +71,7 @@ def _bylines(places: Places) -> Iterable[Element | None]:
 def _around_link(places: Places) -> Iterable[Element | None]:
     """The sample may have had no guest."""
     around = places.author.parent if places.author and places.author.tag == "a" else None
-    return [each for each in elements([around] if around else []) if classes_of(each)]
+    return [each for each in elements([around] if around else []) if classes_of(each) or each.matches("h3, h4, h5")]
 
 
 def _has_author(element: Element, found: Found) -> bool:

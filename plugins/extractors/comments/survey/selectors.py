@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from ..found import elements
+from ..general.clues import COMMENT
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -54,6 +55,9 @@ def paths_to(element: Element, item: Element) -> Iterator[str]:
     own = names_for(element)
     yield from own[:-1]
     yield from (f"{name} {own[0]}" for above in chain[1:4] for name in names_for(above)[:-1])
+    if len(own) == 1:  # it has no name, but what it holds may
+        inside = (each for each in islice(element.iter_elements(), 10) if classes_of(each))
+        yield from (f"{own[0]}:has({names_for(each)[0]})" for each in islice(inside, 1))
     if item in element.ancestors:
         yield " > ".join([":scope", *(names_for(step)[0] for step in reversed(chain))])
         yield " > ".join([":scope", *map(_by_place, reversed(chain))])
@@ -69,6 +73,7 @@ def selector_for_all(items: Sequence[Element]) -> str:
     """The selector that matches all these elements of one page, and the fewest others."""
     root = items[0].closest("html") or items[0]
     own = [name for name in names_for(items[0]) if "#" not in name]
+    own.sort(key=lambda name: not COMMENT.search(name.partition(".")[2]))  # articles may share the other classes
     parent = items[0].parent
     below = [f"{placed(above)} > {own[-1]}" for above in elements([parent] if parent else [])]
     fitting = [name for name in (*own[:-1], *below) if all(item.matches(name) for item in items)] or own[-1:]
