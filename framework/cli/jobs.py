@@ -46,7 +46,7 @@ def jobs(
         places = Places(Path(request.out), request.store)
         pipeline = setup.make_pipeline(request.site, context, places, extract=request.extractors)
         with pipeline.out.locked():
-            pipeline.report(pipeline.counting().tally(request, control.collect(job_id, context)))
+            pipeline.report(pipeline.counting().collected(request, control.collect(job_id, context)))
             results = pipeline.publish()
             outcome.tell_counts(terminal, results)
         outcome.tell_report(terminal, pipeline.out.path, open_it=False)

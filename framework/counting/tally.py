@@ -182,7 +182,12 @@ class _Tally:
             raise ValueError(kind)
 
     def check(self, pages: int) -> None:
-        for what, expected in (("pages", pages * self._reads_pages), ("records", self.records + self._on_sheets)):
+        if self._on_sheets:
+            raise Failure(
+                f"The executor left {self._on_sheets:,} comments uncounted. One that gives `map_pages` the job's "
+                "shortcut must run `map_sheets` too. Until it does, count with --executor local."
+            )
+        for what, expected in (("pages", pages * self._reads_pages), ("records", self.records)):
             if self.read[what] != expected:
                 raise Failure(
                     f"The job read {self.read[what]:,} of {expected:,} {what}, so its counts "

@@ -29,6 +29,12 @@ class SettingError(UsageError):
         return f"{self.key}: {self.problem}"
 
 
+def needs_aws_login() -> UsageError:
+    """Give the error for a profile that boto3 cannot use without its extra."""
+    advice = "pip install 'crawl-and-count[aws-login]'"
+    return UsageError(f"Your AWS profile needs a further package, as one from `aws login` does: {advice}")
+
+
 def suggest(name: str, choices: Iterable[str]) -> str:
     """Give a sentence with the valid name nearest to `name`, or with all of them if none is near."""
     known = sorted(choices)

@@ -167,20 +167,33 @@ class CountStage:
             return self.tally(job.request, lines, shortcut, job.site)
 
         results = run(job)
-        surprises = {url for section in results.summary.extractors for url in section.surprises}
-        if not surprises or len(job.entries) <= SAMPLED_PAGES:
-            return results
-        again = self.job(job.request.extractors, surprises)
-        if again.site.options == job.site.options:
-            return results
         if isinstance(runner, JobControl):  # its jobs are paid for, so none is started twice unasked
+            self._tell_of_rare_pages(results, job)
+        elif again := self._with_rare_pages(results, job):
+            self._context.console.progress("Counting again, with what rare pages have shown")
+            return run(again)
+        return results
+
+    def collected(self, request: CountRequest, lines: Iterable[bytes]) -> Results:
+        """Draft the results of a job that an earlier command started."""
+        results = self.tally(request, lines)
+        if _surprises_in(results) and self._archive.entries:
+            self._tell_of_rare_pages(results, self.job(request.extractors))
+        return results
+
+    def _with_rare_pages(self, results: Results, job: CountJob) -> CountJob | None:
+        """Give the job as a survey that sees the surprising pages too would have it, if that is any different."""
+        if not (surprises := _surprises_in(results)) or len(job.entries) <= SAMPLED_PAGES:
+            return None
+        again = self.job(job.request.extractors, surprises)
+        return again if again.site.options != job.site.options else None
+
+    def _tell_of_rare_pages(self, results: Results, job: CountJob) -> None:
+        if self._with_rare_pages(results, job):
             self._context.console.say(
-                f"Rare pages, such as {min(surprises)}, have markup or dates that the survey had not seen. Their short "
-                "threads or their dates may be missing. A count with --executor local learns from them, and has those."
+                f"Rare pages, such as {min(_surprises_in(results))}, have markup or dates that the survey had not "
+                "seen. Their short threads or their dates may be missing. A count with --executor local has those."
             )
-            return results
-        self._context.console.progress("Counting again, with what rare pages have shown")
-        return run(again)
 
     def _new_shortcut(self) -> Shortcut:
         return Shortcut(self._out.scratch(), core_count())
@@ -276,6 +289,10 @@ class CountStage:
 @cache
 def _release() -> str:
     return version("crawl-and-count")
+
+
+def _surprises_in(results: Results) -> set[str]:
+    return {url for section in results.summary.extractors for url in section.surprises}
 
 
 def _of_pages(extractors: list[Extractor]) -> str:

@@ -8,7 +8,7 @@ from .paragraphs import FURNITURE, NOT_TEXT, Paragraph, furniture_of, paragraphs
 from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
 from .text import digest, text_in_markup
 from .timestamps import iso_time, time_in_zone
-from .urls import first_page_of, folder_of, is_later_page, original_of
+from .urls import first_page_of, folder_of, is_later_page, last_number, original_of
 
 __all__ = [
     "FURNITURE",
@@ -27,6 +27,7 @@ __all__ = [
     "furniture_of",
     "is_later_page",
     "iso_time",
+    "last_number",
     "looks_like_html",
     "original_of",
     "paragraphs",

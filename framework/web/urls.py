@@ -123,3 +123,8 @@ def is_later_page(url: str) -> bool:
 def without_paging(url: str) -> str:
     """Give what the URLs of all pages of one thread share: the first page's, without its scheme and `www.`."""
     return first_page_of(url).partition("://")[2].removeprefix("www.").rstrip("/")
+
+
+def last_number(name: str) -> str:
+    """Give what ends an Atom id or a feed's URL, such as the 7 of `tag:blog-1.post-7`."""
+    return name.partition("?")[0].replace("/", "-").rpartition("-")[2]

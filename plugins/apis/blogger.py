@@ -3,7 +3,7 @@
 from typing import Any
 
 from crawl_and_count import Answer, Platform, Portion, Posted, origin_of
-from crawl_and_count.web import iso_time, text_in_markup
+from crawl_and_count.web import iso_time, last_number, text_in_markup
 
 from .paging import asked, generator_of, with_query
 
@@ -26,7 +26,7 @@ def _read(answer: Answer, memo: dict[str, Any]) -> Portion:
     # An answer may be shorter than was asked for.
     following = with_query(answer.url, **{"start-index": asked(answer, "start-index") + len(entries)})
     if is_of_posts:
-        titles |= {_number(post["id"]["$t"]): post["title"]["$t"] for post in entries}
+        titles |= {last_number(post["id"]["$t"]): post["title"]["$t"] for post in entries}
         memo["stated"] = memo.get("stated", 0) + sum(int(post.get("thr$total", {}).get("$t", 0)) for post in entries)
         return Portion(next=following if entries else comments_feed)
     if entries:
@@ -36,11 +36,6 @@ def _read(answer: Answer, memo: dict[str, Any]) -> Portion:
     return Portion(shortfall=f"its feed ends after {given:,} of {stated:,} comments" * (given < _LEAST_SHARE * stated))
 
 
-def _number(name: str) -> str:
-    """Give the number that ends an id or a feed's URL."""
-    return name.partition("?")[0].replace("/", "-").rpartition("-")[2]
-
-
 def _is_removed(entry: dict[str, Any]) -> bool:
     properties = entry.get("gd$extendedProperty", [])
     return any(each["name"] == "blogger.contentRemoved" and each["value"] == "true" for each in properties)
@@ -48,15 +43,15 @@ def _is_removed(entry: dict[str, Any]) -> bool:
 
 def _posted(entry: dict[str, Any], titles: dict[str, str]) -> Posted:
     links = {link["rel"]: link["href"] for link in entry.get("link", [])}
-    post, number = entry.get("thr$in-reply-to", {}), _number(entry["id"]["$t"])
+    post, number = entry.get("thr$in-reply-to", {}), last_number(entry["id"]["$t"])
     thread = post.get("href") or links["alternate"].partition("?")[0]
     return Posted(
         id=f"comment-{number}",
         author=text_in_markup(entry["author"][0]["name"]["$t"]) or "Anonymous",
         time=iso_time(entry["published"]["$t"]),
         thread=thread,
-        title=titles.get(_number(post.get("ref", "")), ""),
-        parent=f"comment-{_number(links['related'])}" if "related" in links else "",
+        title=titles.get(last_number(post.get("ref", "")), ""),
+        parent=f"comment-{last_number(links['related'])}" if "related" in links else "",
         url=links.get("alternate") or f"{thread}#c{number}",
         html=(entry.get("content") or entry["summary"])["$t"],
     )

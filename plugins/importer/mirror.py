@@ -50,7 +50,7 @@ class Mirror:
         for place, folder in enumerate(parts[:-1][:2]):
             if _HOST_FOLDER.fullmatch(folder) and not _NOT_HOSTS.search(folder):  # as wget and HTTrack name it
                 return self._whole(_address(parts[place:]))
-        declared = Page("file:///", body).canonical_url
+        declared = Page("file:///", body.rpartition(b"<body")[0] or body).canonical_url  # the head is enough
         if declared and declared.startswith("http"):
             return declared
         return self._base + _address(parts[1:])

@@ -25,6 +25,7 @@ from botocore.exceptions import (
 from botocore.utils import determine_content_length
 
 from crawl_and_count import Failure, UsageError
+from crawl_and_count.messages import needs_aws_login
 from crawl_and_count.storage import Conflict, NotFound, SharedStore
 
 from .patience import Patience
@@ -88,10 +89,7 @@ class S3Store(SharedStore):
         try:
             yield
         except MissingDependencyException:
-            raise UsageError(
-                "Your AWS profile needs a further package, as one from `aws login` does: "
-                "pip install 'crawl-and-count[aws-login]'"
-            ) from None
+            raise needs_aws_login() from None
         except NoCredentialsError:
             raise Failure(
                 f"No AWS credentials were found for {self.location}. Set AWS_PROFILE, or "

@@ -13,6 +13,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, MissingDependencyException, NoCredentialsError
 
 from crawl_and_count import Failure, UsageError
+from crawl_and_count.messages import needs_aws_login
 
 if TYPE_CHECKING:
     from mypy_boto3_ec2 import EC2Client
@@ -35,8 +36,7 @@ def calling(what: str) -> Iterator[None]:
     except NoCredentialsError:
         raise AwsError("No AWS credentials were found. Set AWS_PROFILE, or run `aws configure`.", status=403) from None
     except MissingDependencyException:
-        advice = "pip install 'crawl-and-count[aws-login]'"
-        raise UsageError(f"Your AWS profile needs a further package, as one from `aws login` does: {advice}") from None
+        raise needs_aws_login() from None
     except ClientError as error:
         code, status = (error.response["Error"].get("Code", ""), error.response["ResponseMetadata"]["HTTPStatusCode"])
         advice = " See the IAM policy in docs/clusters.md." if "Denied" in code else ""

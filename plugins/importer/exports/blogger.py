@@ -5,7 +5,7 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from crawl_and_count import Posted, UsageError
-from crawl_and_count.web import iso_time
+from crawl_and_count.web import iso_time, last_number
 
 from ..containers import Member, Members
 from ..streams import DAMAGE
@@ -36,18 +36,16 @@ def read(elements: Iterator[Ended]) -> Iterator[Thread | Said]:
         )
         links = {link.get("rel"): link.get("href", "") for link in entry.findall("link")}
         is_live = text_at(entry, "status") in ("", "LIVE") and text_at(entry, "control/draft") != "yes"
-        number = _number(text_at(entry, "id"))
+        number = last_number(text_at(entry, "id"))
         if kind in ("post", "page"):
             yield Thread(
                 number, text_at(entry, "filename") or links.get("alternate", ""), text_at(entry, "title"), is_live
             )
         elif kind == "comment" and is_live and not _is_removed(entry):
             post = text_at(entry, "parent") or attribute(entry.find("in-reply-to"), "ref")
-            yield Said(_number(post), _posted(entry, number, text_at(entry, "inReplyTo") or links.get("related", "")))
-
-
-def _number(name: str) -> str:
-    return name.replace("/", "-").rpartition("-")[2]
+            yield Said(
+                last_number(post), _posted(entry, number, text_at(entry, "inReplyTo") or links.get("related", ""))
+            )
 
 
 def _is_removed(entry: Element) -> bool:
@@ -59,7 +57,7 @@ def _posted(entry: Element, number: str, parent: str) -> Posted:
         id=f"comment-{number}",
         author=text_at(entry, "author/name") or "Anonymous",
         time=iso_time(text_at(entry, "published") or text_at(entry, "created")),
-        parent=f"comment-{_number(parent)}" if parent else "",
+        parent=f"comment-{last_number(parent)}" if parent else "",
         url=f"#c{number}",
         html=text_at(entry, "content"),
     )

@@ -206,3 +206,5 @@ def test_an_executor_may_leave_the_second_pass_to_us_but_no_page_out(cli):
     assert cli.counts() == {"Ann": 1, "Bob": 1}
     cli.write("sites/blog.py", FIRST_PASS_ALONE.replace("LAST", "1"))
     assert "read 1 of 2 pages" in cli("count", "blog", "--out", cli.out, "--executor", "own", code=1)
+    cli.write("sites/blog.py", FIRST_PASS_ALONE.replace("[:LAST])", "), job.shortcut"))
+    assert "must run `map_sheets`" in cli("count", "blog", "--out", cli.out, "--executor", "own", code=1)

@@ -13,15 +13,27 @@ from support.web import comment, page
 
 CASES = Path(__file__).with_name("cases")
 PAID_EXECUTOR = """
+import pickle
+from pathlib import Path
 from crawl_and_count import hookimpl
+from crawl_and_count.registry import JobStatus
 
 class Paid:
     name = description = "paid"
-    stream = jobs = watch = cancel = collect = print
+    stream = jobs = cancel = print
 
     def count(self, job, context):
         context.console.say("A paid job")
-        return context.executor("local").count(job, context)
+        job.shortcut = None
+        lines = list(context.executor("local").count(job, context))
+        Path("job").write_bytes(pickle.dumps((job.request, lines)))
+        return lines
+
+    def watch(self, job_id, context):
+        return JobStatus(job_id, "", "", "done", pickle.loads(Path("job").read_bytes())[0])
+
+    def collect(self, job_id, context):
+        return pickle.loads(Path("job").read_bytes())[1]
 
 @hookimpl
 def register_executors():
@@ -230,6 +242,7 @@ def test_a_rare_template_gets_a_second_look_with_its_short_threads_and_dates(cli
     said = cli("count", "paid", "--store", cli.out, "--out", "paid", "--executor", "paid")
     assert said.count("A paid job") == 1
     assert "that the survey had not seen" in said
+    assert "that the survey had not seen" in cli("jobs", "collect", "1", "--executor", "paid")
 
 
 def test_a_forum_that_is_stored_only_in_its_archive_mode_counts_beside_a_blog():
