@@ -112,6 +112,8 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
     leads = set(first.lead), set(second.lead)
     if first.is_declared and second.is_declared:
         is_one_thread = without_paging(one.thread).partition("/")[2] == without_paging(other.thread).partition("/")[2]
+        # A mirror may make each address of a thread its own canonical one.
+        is_one_thread |= len(one.time) > 10 and bool(one.title) and one.title == other.title and words == other_words
     else:
         # A copy of a page adds or drops furniture. Two pages under one title each have something that the other lacks.
         is_alike = leads[0] <= leads[1] or leads[1] <= leads[0]

@@ -46,6 +46,13 @@ class Command:
         self("import", site, "saved", "--out", self.out)
         return self("count", site, "--out", self.out, *arguments, code=code)
 
+    def install(self, code):
+        """Make this code an installed plugin."""
+        self.write("lib/extra.py", f"from crawl_and_count import *\n{code}")
+        self.write("lib/extra-2.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: extra\nVersion: 2.0\n")
+        self.write("lib/extra-2.0.dist-info/entry_points.txt", "[crawl_and_count]\nthing = extra\n")
+        self.env["PYTHONPATH"] = str(self.folder / "lib")
+
     def write(self, name, content):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)

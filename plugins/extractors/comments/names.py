@@ -26,6 +26,7 @@ _BEFORE = re.compile(
     rf"^\[?(?:{any_word('posted')} (?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
     r"|(?:by|[pP]ar|投稿者|By(?= .*\d))(?= )|(?:On|Am|Le|El) .{6,40}\d:\d\d[^,]{0,10},(?= ))\s?"
 )
+_DATE_THEN_BY = re.compile(rf"((?:{any_word('posted', 'on')} |(?=\d)).{{0,50}}\d.{{0,10}}?) {any_word('by')} ")
 _AFTER = re.compile(
     rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…)
                 | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
@@ -54,6 +55,8 @@ def name_in(element: Element) -> str:
 def bare_name(text: str) -> str:
     text = " ".join(text.split())
     name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:_LONGEST_BYLINE])))
+    if (dated := _DATE_THEN_BY.match(name)) and tells_time(dated[1]):
+        name = name[dated.end() :]
     for joint in _JOINT.finditer(name):
         rest = name[joint.end() :]
         if _STARTS_WITH_DATE.match(rest) and tells_time(rest):

@@ -51,7 +51,7 @@ _AROUND = (
     ":is(.reply, .comment_reply):not(:has(p))"
 )
 _LEADING_SCRAPS = re.compile(
-    rf"(?i)(?:(?:#\d+|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
+    rf"(?i)(?:(?:#\d*|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
 )
 _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-–—|·•»* ]*")
 _tag = attrgetter("tag")

@@ -3,13 +3,6 @@ import pytest
 from support.web import page
 
 
-def install(cli, code):
-    cli.write("lib/extra.py", f"from crawl_and_count import *\n{code}")
-    cli.write("lib/extra-2.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: extra\nVersion: 2.0\n")
-    cli.write("lib/extra-2.0.dist-info/entry_points.txt", "[crawl_and_count]\nthing = extra\n")
-    cli.env["PYTHONPATH"] = str(cli.folder / "lib")
-
-
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -24,7 +17,7 @@ def install(cli, code):
     ],
 )
 def test_a_broken_plugin_is_named_and_the_others_still_work(cli, code, message):
-    install(cli, code)
+    cli.install(code)
     said = cli("list")
     assert "The plugin 'thing' is left out. extra 2.0" in said
     assert message in said
@@ -32,7 +25,7 @@ def test_a_broken_plugin_is_named_and_the_others_still_work(cli, code, message):
 
 
 def test_two_plugins_with_one_name_are_an_error_once_it_is_used(cli):
-    install(cli, "@hookimpl\ndef register_extractors(): return [Extractor('words', print)]")
+    cli.install("@hookimpl\ndef register_extractors(): return [Extractor('words', print)]")
     cli.count_files("techcrunch", {"a.html": page("Ann")})
     assert "extra 2.0" in cli("count", "techcrunch", "--out", cli.out, "--extract", "words", code=2)
 
@@ -42,6 +35,6 @@ def test_a_report_that_fails_leaves_the_last_results_untouched(cli, site):
     cli.crawl(site.url)
     before = cli.results()
     site.blog(2)
-    install(cli, "@hookimpl\ndef register_reports(): return [Report('zz', lambda results, folder: 1 / 0)]")
+    cli.install("@hookimpl\ndef register_reports(): return [Report('zz', lambda results, folder: 1 / 0)]")
     assert "The report 'zz' of extra 2.0 failed" in cli.crawl(site.url, code=1)
     assert cli.results() == before

@@ -98,3 +98,25 @@ def test_posts_that_each_take_several_plain_rows():
     assert sorted(each.author for each in comments(*pages)) == sorted(
         NAMES[(number + place) % 5] for number in range(3) for place in range(3)
     )
+
+
+def test_a_table_of_topics_with_only_figures_beside_them_is_no_thread():
+    row = '<tr class="replies"><td class="name"><a href="/t/{0}">{1}</a><td>{0}<td>2003-08-1{0} 08:54'
+    assert not comments(f"<table>{''.join(row.format(number, sentence(number)[:20]) for number in range(9))}</table>")
+
+
+def test_a_name_after_its_date():
+    markup = '<div class="post"><div>{text}</div><div class="meta">Posted on 2002-12-0{day} 19:46 by {name}</div></div>'
+    assert [each.author for each in comments(thread(0, 5, markup), thread(1, 0))] == NAMES
+
+
+def test_a_mirror_that_makes_each_address_of_a_thread_canonical():
+    copies = [f'<link rel="canonical" href="http://a.test/t/36{end}">{THREADS[0]}' for end in ("", "/33")]
+    assert len(comments(*copies)) == 6
+
+
+def test_links_under_every_article_are_no_comment():
+    entry = '<li id="c70{day}"><p>{text}</p><p class="comment-data">By <b>{name}</b>, at May {day}, 2005 1:15</p></li>'
+    links = '<p class="comment-data"><a href="/new">Write to us</a></p><p class="comment-data"><a href="/">Home</a></p>'
+    pages = [thread(number, 3 * (number < 3), entry.replace("c70", f"c70{number}"), links) for number in range(20)]
+    assert len(comments(*(f'<div id="comments">{each.partition("</h2>")[2]}</div>' for each in pages))) == 9

@@ -15,7 +15,6 @@ CASES = Path(__file__).with_name("cases")
 PAID_EXECUTOR = """
 import pickle
 from pathlib import Path
-from crawl_and_count import hookimpl
 from crawl_and_count.registry import JobStatus
 
 class Paid:
@@ -237,9 +236,8 @@ def test_a_rare_template_gets_a_second_look_with_its_short_threads_and_dates(cli
     cli.count_files("http://a.test/", pages | {"3000.html": dated.format(3000, "25/06/2014")})
     assert cli.total() == 1500 + 15
     assert all("time" in record for record in cli.records())
-    cli.write("sites/paid.py", PAID_EXECUTOR)
-    cli.write("sites/paid.toml", 'seeds = ["http://a.test/"]')
-    said = cli("count", "paid", "--store", cli.out, "--out", "paid", "--executor", "paid")
+    cli.install(PAID_EXECUTOR)
+    said = cli("count", "http://a.test/", "--store", cli.out, "--out", "paid", "--executor", "paid")
     assert said.count("A paid job") == 1
     assert "that the survey had not seen" in said
     assert "that the survey had not seen" in cli("jobs", "collect", "1", "--executor", "paid")

@@ -65,10 +65,12 @@ COMMENTS_HEADING = re.compile(
     rf"\b(?!(?i:comment|reply|response|answers?)\b)"
     rf"{any_word('comments', 'heading', 'guestbook')}\b|コメント|评论"
 )
+LETTER = re.compile(r"[^\W\d]")
 GUESTBOOK = re.compile(any_word("guestbook"))
 _LABELS = re.compile(
     rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts")}
       | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
+      | (?:post|add|leave|write)[ ](?:a[ ])?(?:new[ ])?(?:comment|reply)
       | log[ ]?in.* | re:.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
     ) \W*"""
 )

@@ -45,11 +45,20 @@ class Sample:
 def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) -> tuple[float, list[Slot]]:
     """The likeness, which is 0 for no comments at all, and where the authors' names are."""
     sample = Sample(outline, run)
-    if sample.share(block.prose for block in sample.blocks) < 0.6 or _points_elsewhere(sample):
+    if sample.share(clues.LETTER.search(block.prose) for block in sample.blocks) < 0.6:  # a list's rows hold figures
+        return 0, []
+    if not _has_any_sign(sample) or _points_elsewhere(sample):
         return 0, []
     slots = author_slots(sample.blocks)
     likeness = _Signs(sample, slots, signs_needed).likeness() if slots else 0
     return 0 if likeness and _lists_other_pages(sample, slots, outline.page) else likeness, slots
+
+
+def _has_any_sign(sample: Sample) -> bool:
+    """Looking for names is the most work, and most runs are menus."""
+    return any(block.when or block.id for block in sample.blocks) or any(
+        is_comments_section(box.element) for box in sample.run[:2]
+    )
 
 
 def _points_elsewhere(sample: Sample) -> bool:

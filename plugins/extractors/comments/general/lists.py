@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from crawl_and_count.web import any_word
 
 from ..found import Found
+from .clues import LETTER
 from .likeness import is_comments_section
 
 _LAST_POST = re.compile(any_word("last_post"))
@@ -13,7 +14,7 @@ _LAST_POST = re.compile(any_word("last_post"))
 
 def is_a_list(found: Sequence[Found]) -> bool:
     """A thread has words, dates and several authors, and starts with its oldest post. Boards and teasers do not."""
-    if sum(bool(each.comment.text) for each in found) * 2 < len(found):
+    if sum(bool(LETTER.search(each.comment.text)) for each in found) * 2 < len(found):
         return True
     if is_comments_section(found[0].parts[0]):
         return False

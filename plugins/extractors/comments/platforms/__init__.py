@@ -12,6 +12,7 @@ import msgspec
 from crawl_and_count import Page
 from crawl_and_count.web import tells_time
 
+from ..divided import PART
 from ..found import Found
 from ..profile import Profile
 from ..template import GENERAL, Template
@@ -66,7 +67,7 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
 
 def _fit_their_template(found: list[Found], template: Template) -> bool:
     """Selectors that were learnt from plain markup may find the layout of other pages, which has no dates."""
-    is_plain = template.date and not re.search(r"[.#\[]", template.item)
+    is_plain = template.date and not re.search(r"[.#\[]", template.item.replace(f".{PART}", ""))
     return not is_plain or any(tells_time(each.when[:300]) for each in found)
 
 

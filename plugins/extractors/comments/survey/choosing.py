@@ -34,7 +34,7 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         item = template.item if template else item
         if is_furniture(readings):
             profile.not_comments.append(item)
-        elif are_articles(readings):
+        elif new and are_articles(new):
             continue
         elif len(unread(sample)) < len(sample) and are_lists(new):
             if not any(found.parts[0].closest(item) for each in sample for found in each.found):
