@@ -14,7 +14,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from ..extraction.comment import SENT, Comment
+from ..extraction.comment import Comment
+from ..extraction.mail import threads_of_mails
 from ..streaming.sorting import SortedRuns
 from .pieces import Piece, PieceFiles, in_order, order_of
 from .records import RENAMED
@@ -138,7 +139,7 @@ class CommentFile:
         strays = (
             (thread, by_title.get(title, [])) for thread, title in titles.items() if title and thread not in opened
         )
-        return {thread: homes[0] for thread, homes in strays if len(homes) == 1} | _homes_of_mail(titles)
+        return {thread: homes[0] for thread, homes in strays if len(homes) == 1} | threads_of_mails(titles)
 
     def _pieces_in_order(self) -> Iterator[Piece]:
         runs = SortedRuns(self._folder / _RUNS)
@@ -151,15 +152,6 @@ class CommentFile:
                 moved.extend([_encoder.encode(piece) + b"\n" for piece in pieces])
             runs = moved
         return chain.from_iterable(map(_decode_pieces, runs.blocks()))
-
-
-def _homes_of_mail(titles: dict[str, str]) -> dict[str, str]:
-    mails = (thread.rpartition(SENT) for thread in titles if SENT in thread)
-    homes, earliest = {}, dict[str, str]()
-    for url, _, time in sorted(mails, key=lambda mail: (mail[2] or "~", mail[0])):
-        thread = url + SENT + time
-        homes[thread] = earliest.setdefault(titles[thread] or thread, url)
-    return homes
 
 
 def _as_written(thread: str, comments: Iterable[Comment], respelt: dict[str, str]) -> Iterator[Comment]:

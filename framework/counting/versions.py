@@ -124,8 +124,9 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
             len(words) >= TELLING_LENGTH and len(one.time) > 10 and not (first.is_declared and second.is_declared)
         )
         anchor, other_anchor = (each.url.partition("#")[2] for each in (one, other))
-        if words and len(one.time) > 10 and anchor and anchor == other_anchor:  # as on a page that lists whole threads
-            return True
+        is_telling = len(words) >= TELLING_LENGTH or not (first.is_declared and second.is_declared)
+        if is_telling and len(one.time) > 10 and anchor and anchor == other_anchor:
+            return True  # as on a page that lists whole threads
         return first.repeat == second.repeat and (is_one_thread or (is_unique and _share_title(one, other)))
     return is_one_thread and first.turn == second.turn and _is_edit(words, other_words)
 

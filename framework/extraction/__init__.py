@@ -1,9 +1,10 @@
 """What extractors are, what they yield, and the guard that runs them."""
 
 from .batch import Batch
-from .comment import CONTENT_ID, complete_comments, id_in_thread, lasting_words, thread_by_title
+from .comment import CONTENT_ID, complete_comments, id_in_thread, lasting_words
 from .extractor import Figure, Surprise
 from .guard import ExtractorFailure, Guard
+from .mail import thread_of_mail
 
 __all__ = [
     "CONTENT_ID",
@@ -15,5 +16,5 @@ __all__ = [
     "complete_comments",
     "id_in_thread",
     "lasting_words",
-    "thread_by_title",
+    "thread_of_mail",
 ]

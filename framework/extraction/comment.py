@@ -11,7 +11,6 @@ from ..web.urls import without_paging
 from .fields import Fields
 
 CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
-SENT = "#sent="  # see `thread_by_title`
 _PASSING = re.compile(
     rf"(?i)\b(?=\w)(?:(?:\d+|an?) ?\w+ {any_word('ago')}\b|{any_word('before')} \d+ \w+|{any_word('days')}\b"
     r"|\d+ (?:points?|likes?|votes?)\b|(?:posts|likes|thanks): ?[\d,.]+)"
@@ -63,8 +62,3 @@ def complete_comments(comments: Sequence[Comment], page: Page) -> None:
 def id_in_thread(thread: str, number: int | str) -> str:
     """Give the id of a post on a forum that numbers each thread's posts from 1."""
     return f"post-{digest(without_paging(thread).partition('/')[2])[:12]}-{number}"
-
-
-def thread_by_title(url: str, time: str) -> str:
-    """Give the thread of a message that has a page to itself. Its record names the earliest with its title."""
-    return f"{url}{SENT}{time}"

@@ -114,8 +114,8 @@ def _day_part(text: str) -> str:
     """Leave out the time of day and the writer's name. The rest is the same for many, so its reading is at hand."""
     day = text.partition(":")[0].rstrip(_DIGITS)
     digit = _FIRST_DIGIT.search(day)
-    lead = day[: digit.start()].rsplit(None, 1) if digit else ()  # the last word may be a month or a weekday
-    return day[len(lead[0]) :] if len(lead) > 1 else day
+    lead = day[: digit.start()].rsplit(None, 2) if digit else ()  # a month or a weekday, and perhaps a sign
+    return day[len(lead[0]) :] if len(lead) > 2 else day
 
 
 def _possible_orders(readings: list[str | _Unsure | None]) -> list[DateOrder]:

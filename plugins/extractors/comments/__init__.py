@@ -75,7 +75,7 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
 def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: bool) -> tuple[list[Found], list[Note]]:
     notes: list[Note] = []
     if not found and profile.divided and (twin := with_parts(page, ", ".join(profile.divided))):
-        found, share = read_templates(twin, profile.templates, profile)
+        found, share = read_templates(twin, templates_for(profile), profile)
         is_sure = share > 0
     if not found and profile.mail and (found := read_mail(page)):
         return found, []

@@ -2,10 +2,10 @@
 
 from msgspec.structs import asdict
 
-from crawl_and_count import Comment
+from crawl_and_count import Comment, Page
 from crawl_and_count.extraction import Batch
 
-from .own_words import words_in_markup
+from .own_words import words_in
 
 
 def comments_in(batch: Batch) -> list[Comment]:
@@ -13,6 +13,12 @@ def comments_in(batch: Batch) -> list[Comment]:
     for posted in batch.posted:
         fields = asdict(posted)
         del fields["html"]
-        fields["text"] = posted.text or words_in_markup(posted.html)
+        fields["text"] = posted.text or _own_words(posted.html)
         comments.append(Comment(**fields))
     return comments
+
+
+def _own_words(markup: str) -> str:
+    page = Page("", markup.encode(), "utf-8")
+    body = page.dom.find("body")
+    return "" if body is None else words_in(body, page)

@@ -15,7 +15,9 @@ from crawl_and_count import Comment, Page
 if TYPE_CHECKING:
     from turbohtml import Element, Node
 
+PREVIEW = "[id*=preview i]:is([id*=comment i], [id*=live i]), .comment-preview"  # of what a reader is typing
 _CUT = ("[...]", "[…]")
+_PINGS = ("Pingback", "Trackback")
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
 _YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
@@ -102,5 +104,5 @@ def links_to(page: Page, anchors: list[str]) -> list[str]:
 def is_pingback(found: Found) -> bool:
     """Where no markup marks one, its byline does, or its text, which is an excerpt that is cut at both ends."""
     author, text = found.comment.author, found.comment.text
-    is_excerpt = text.startswith(_CUT) and text.endswith(_CUT)
-    return is_excerpt or author.startswith(("Pingback", "Trackback"))
+    is_excerpt = text.startswith(_CUT) and text.endswith(_CUT) and "\n" not in text
+    return is_excerpt or (author.startswith(_PINGS) and author.split()[0].rstrip(":") in _PINGS)

@@ -7,11 +7,11 @@ from copy import copy
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page
-from crawl_and_count.extraction import thread_by_title
+from crawl_and_count.extraction import thread_of_mail
 from crawl_and_count.web import any_word, read_times, tells_time
 
 from .found import Found
-from .own_words import without_quoted_mail, words_in_markup
+from .own_words import without_quoted_mail
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -24,6 +24,7 @@ _LABELS = _FROM, _DATE, _SUBJECT
 _ANSWERING = re.compile(r"(?i)(?:^|(?<=\] ))(?:(?:re|aw|sv|odp|fwd?)(?:\[\d+\])? ?: ?)+")
 _ADDRESS = re.compile(r"\s*[<\[][^<>]*[>\]]?\s*$|^\S+(?:@| at )\S+ \((?=.*\)$)")
 _NAVIGATION_MARKUP = "nav, map, .foot, ul.links, li:has(ul, a):has(> strong), li:has(> strong > a):not(:has(em))"
+_QUOTED = "blockquote:is([type=cite], [class*=quote], [style*=border])"
 _LINES_SEARCHED = 60
 _LONGEST_LINE_ABOVE = 400
 _HEADER_LINES = 8
@@ -56,12 +57,14 @@ def read_mail(page: Page) -> list[Found]:
         text=without_quoted_mail(text),
         rule="mail",
     )
-    join_its_subject(comment, page)
+    if comment.title:
+        mark_as_mail(comment, page)
     return [Found(comment, (body,), when=date[1])] if comment.author and tells_time(date[1]) else []
 
 
-def join_its_subject(mail: Comment, page: Page) -> None:
-    mail.title, mail.thread = _ANSWERING.sub("", mail.title or page.title), thread_by_title(page.thread_url, mail.time)
+def mark_as_mail(mail: Comment, page: Page) -> None:
+    """The count then joins it to the others with its subject."""
+    mail.title, mail.thread = _ANSWERING.sub("", mail.title), thread_of_mail(page.thread_url, mail.time)
 
 
 def _without_navigation(body: Element) -> Element:
@@ -75,7 +78,7 @@ def _without_navigation(body: Element) -> Element:
 def _marked_words(page: Page) -> str:
     """MHonArc says where a message ends, and so where the archive's own footer starts."""
     marked = page.html.partition("<!--X-Body-of-Message-->")[2].partition("<!--X-Body-of-Message-End-->")[0]
-    return words_in_markup(marked) if marked else ""
+    return Page("", marked.encode(), "utf-8").dom.remove(_QUOTED).to_text()
 
 
 def _has(headers: dict[int, re.Match[str]], label: re.Pattern[str]) -> tuple[int, str] | None:

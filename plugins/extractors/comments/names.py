@@ -11,7 +11,7 @@ from crawl_and_count.web import any_word, tells_time, text_of
 if TYPE_CHECKING:
     from turbohtml import Element
 
-_LONGEST_BYLINE = 300
+LONGEST_BYLINE = 300
 _LONGEST_NAME = 100  # anything longer is spam, and is kept as it was typed
 _BESIDE_THE_NAME = (
     "time, .says, .screen-reader-text, .sr-only, .visually-hidden, [aria-hidden=true], script, style, svg, "
@@ -54,7 +54,7 @@ def name_in(element: Element) -> str:
 @lru_cache(maxsize=50_000)
 def bare_name(text: str) -> str:
     text = " ".join(text.split())
-    name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:_LONGEST_BYLINE])))
+    name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:LONGEST_BYLINE])))
     if (dated := _DATE_THEN_BY.match(name)) and tells_time(dated[1]):
         name = name[dated.end() :]
     for joint in _JOINT.finditer(name):

@@ -13,7 +13,7 @@ from crawl_and_count import Page
 from crawl_and_count.web import tells_time
 
 from .found import area_of
-from .names import VERBS
+from .names import LONGEST_BYLINE, VERBS
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 QUOTATIONS = (
     "blockquote, aside.quote, .quote, .quoteheader, .quotefooter, .quotetitle, .quotecontent, .quote-msg, .quotebox, "
     ".quotetop, .quotemain, .citation, .bbcode_quote, .bbCodeQuote, .Quote, .UserQuote, woltlab-quote, "
-    "div:is([class^=quote i], [class*=quoteblock i], [class*=quote-block i]), "
+    "div:is([class*=quoteblock i], [class*=quote-block i]), "
     "table:has(td.quote), div:has(> .smallfont + table td.alt2)"
 )
 _CONTROLS = "script, style, noscript, template, button, select, textarea, svg, [hidden]"
@@ -71,12 +71,6 @@ def words_in(body: Element, page: Page) -> str:
     return _unsigned(_tidy(body.to_text()))
 
 
-def words_in_markup(markup: str) -> str:
-    page = Page("", markup.encode(), "utf-8")
-    body = page.dom.find("body")
-    return "" if body is None else words_in(body, page)
-
-
 def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set[Element], dates: str) -> list[str]:
     """For whole comments, each given as its parts. `unwanted` holds bylines and replies, and `dates` selects more."""
     parts = list(chain.from_iterable(comments))
@@ -85,32 +79,36 @@ def words_among(page: Page, comments: Sequence[Sequence[Element]], unwanted: Set
     # One copy serves them all, since each tree has to compile its selectors anew.
     area = area_of(parts[0], parts[-1])
     twin, tags = copy(area), set(map(_tag, chain(parts, unwanted)))
-    twin_of = dict(zip(area.iter_elements(tags), twin.iter_elements(tags), strict=True))
+    originals, copies = (each.iter_elements(tags, include_self=True) for each in (area, twin))
+    twin_of = dict(zip(originals, copies, strict=True))
     for each in unwanted & twin_of.keys():
         twin_of[each].extract()
-    twins = [twin_of[part] for part in parts]
+    texts = _texts_of([twin_of[part] for part in parts], twin, page, page.shortened(dates))
+    if any(len(each) != 1 for each in comments):
+        left = iter(texts)
+        texts = ["\n\n".join(islice(left, len(each))) for each in comments]
+    return [_without_scraps(_unsigned(_tidy(text))) for text in texts]
 
-    def together() -> Element:
-        """Put the parts side by side, so that one call reaches all, and what was around them has no say."""
-        twin.clear()
-        twin.extend(twins)
-        return twin
 
-    together().remove(page.shortened(_AROUND))
-    dates = page.shortened(dates)
-    for each in twins:
+def _texts_of(parts: list[Element], spare: Element, page: Page, dates: str) -> list[str]:
+    """The parts are copies, and `spare` is an element of their tree that nothing else needs."""
+    _remove_from_each(parts, page.shortened(_AROUND), spare)
+    for each in parts:
         for date in each.select(dates):
             if not _is_in_a_sentence(date):
                 date.extract()
         # Some themes put every comment's words in a blockquote.
         if (quote := each.select_one("blockquote")) and quote.text.strip() == each.text.strip():
             quote.tag = "blockquote" if quote.select_one("cite") else "div"
-    has_layout = together().remove(page.shortened(_NOT_OWN)).select_one(_LAYOUT)
-    texts = [each.to_text() for each in (map(_without_tables, twins) if has_layout else twins)]
-    if any(len(each) != 1 for each in comments):
-        left = iter(texts)
-        texts = ["\n\n".join(islice(left, len(each))) for each in comments]
-    return [_without_scraps(_unsigned(_tidy(text))) for text in texts]
+    _remove_from_each(parts, page.shortened(_NOT_OWN), spare)
+    return [each.to_text() for each in (map(_without_tables, parts) if spare.select_one(_LAYOUT) else parts)]
+
+
+def _remove_from_each(parts: list[Element], selector: str, spare: Element) -> None:
+    """Side by side in one element, they take one call, and what was around them has no say."""
+    spare.clear()
+    spare.extend([part for part in parts if part != spare])
+    spare.remove(selector)
 
 
 def _without_tables(element: Element) -> Element:
@@ -122,8 +120,8 @@ def _without_tables(element: Element) -> Element:
 
 def _is_in_a_sentence(element: Element) -> bool:
     """A link to another comment has the markup of the link that a theme puts around a date."""
-    text = element.text
-    return element.closest("p") not in (None, element) and any(map(str.isalpha, text)) and not tells_time(text[:300])
+    text, is_in_a_paragraph = element.text, element.closest("p") not in (None, element)
+    return is_in_a_paragraph and any(map(str.isalpha, text)) and not tells_time(text[:LONGEST_BYLINE])
 
 
 def _unsigned(text: str) -> str:
@@ -134,9 +132,10 @@ def _without_scraps(text: str) -> str:
     """Drop the bare texts that stood between the parts of the byline, and the buttons after the words."""
     if leading := _LEADING_SCRAPS.match(text):
         text = text[leading.end() :].lstrip()
-    while (end := text.rfind("\n")) > 0 and _TRAILING_SCRAP.fullmatch(text, end + 1):
-        text = text[:end]
-    return text.rstrip()
+    end = len(text)
+    while (start := text.rfind("\n", 0, end)) > 0 and _TRAILING_SCRAP.fullmatch(text, start + 1, end):
+        end = start
+    return text[:end].rstrip()
 
 
 def without_quoted_mail(text: str) -> str:

@@ -27,7 +27,7 @@ def listing(row, path="list", title="Topics", names=NAMES * 2, days=range(1, 11)
         listing(BYLINE + '<a href="/t/{day}">{title}</a><b>({day} replies)</b><p>{text}</p>'),
         listing(BYLINE + '<p>{text}</p>in <a href="/t/{day}">{title}</a>', names=["Ann"] * 10),
         listing(BYLINE + "<p>{text}</p>", "profile/comments/7", "Ann", ["Ann"] * 10),
-        listing(BYLINE + "<p>{text}</p>", days=range(10, 0, -1)),
+        listing(BYLINE + "<p>{text}</p>", days=[7, 2, 9, 1, 8, 3, 4, 6, 5]),
         listing("<p>{text}</p>Last post " + BYLINE),
     ],
 )
@@ -35,8 +35,9 @@ def test_a_list_beside_the_threads_adds_nothing(page):
     assert len(comments(*THREADS, page)) == 54
 
 
-def test_a_thread_in_a_second_kind_of_markup_still_counts():
-    assert len(comments(*THREADS, listing(BYLINE + "<p>{text}</p>"))) == 64
+@pytest.mark.parametrize("days", [range(1, 11), range(10, 0, -1)])
+def test_a_thread_in_a_second_kind_of_markup_still_counts(days):
+    assert len(comments(*THREADS, listing(BYLINE + "<p>{text}</p>", days=days))) == 64
 
 
 def with_opener(number, replies, kind, folder):
@@ -120,3 +121,19 @@ def test_links_under_every_article_are_no_comment():
     links = '<p class="comment-data"><a href="/new">Write to us</a></p><p class="comment-data"><a href="/">Home</a></p>'
     pages = [thread(number, 3 * (number < 3), entry.replace("c70", f"c70{number}"), links) for number in range(20)]
     assert len(comments(*(f'<div id="comments">{each.partition("</h2>")[2]}</div>' for each in pages))) == 9
+
+
+def test_a_board_where_nearly_all_are_anonymous_keeps_its_short_threads():
+    markup = POST.replace("{name}", "Anonymous")
+    pages = [thread(number, 6 if number < 3 else 1, markup if number else POST) for number in range(70)]
+    assert len(comments(*pages)) == 18 + 67
+
+
+def test_comments_whose_subjects_link_to_their_own_pages():
+    markup = '<div class="comment"><a href="/comment/{day}">About {day}</a> by ' + BYLINE + "<p>{text}</p></div>"
+    assert len(comments(thread(0, 6, markup).replace("id=list", 'id="preview-of-the-season"'))) == 6
+
+
+def test_an_article_on_a_topic_is_no_opening_post_where_comments_follow_it():
+    pages = [with_opener(number, 6, "topic-health", "topics") for number in range(6)]
+    assert len(comments(*(Page(each.url, each.body.replace(b'"row"', b'"comment"')) for each in pages))) == 36

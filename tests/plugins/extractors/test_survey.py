@@ -132,7 +132,7 @@ def test_emails_with_one_subject_are_one_thread_under_the_url_of_the_earliest():
         sender = f"<strong>From</strong>: {NAMES[day]} &lt;<a href='mailto:a@a.test'>a@a.test</a>&gt;"
         body = (
             f"<ul><li>Date: {day + 1} Jul 2006 22:20<li>{sender}<li>Subject: {subject}</ul><hr>"
-            "<!--X-Body-of-Message-->Try it.<blockquote>Quoted</blockquote><!--X-Body-of-Message-End--><p>Home | Index"
+            "<!--X-Body-of-Message-->Try it.<blockquote type=cite>Quoted</blockquote><!--X-Body-of-Message-End--><p>Home | Index"
         )
         return Page(f"http://a.test/{9 - day}.html", body.encode())
 
@@ -292,3 +292,17 @@ def test_a_guestbook_is_known_by_its_title_though_its_newest_entry_comes_first()
 def test_a_forms_empty_preview_is_no_comment():
     preview = '<form><div id="previewComment"><li id="comment-9"><cite class="fn">Anonymous</cite></li></div></form>'
     assert count("comment-authors", comment("Ann", 1) + preview) == {"Ann": 1}
+
+
+def test_one_subject_is_another_thread_on_another_list_or_years_later():
+    def mail(path, when):
+        body = f"<h1>Help</h1><ul><li>From: Ann<li>Date: {when}</ul><pre>Asked in {path}</pre>"
+        return Page(f"http://a.test/{path}", body.encode())
+
+    found = comments(
+        mail("users/2003/1.html", "31 Dec 2003 18:00 +0900"),
+        mail("users/2004/2.html", "31 Dec 2003 06:00 -0500"),
+        mail("dev/2003/3.html", "31 Dec 2003 20:00 +0000"),
+        mail("users/2011/4.html", "5 May 2011 20:00 +0000"),
+    )
+    assert sorted((each.url[-6], each.thread[-6]) for each in found) == [("1", "1"), ("2", "1"), ("3", "3"), ("4", "4")]

@@ -10,6 +10,7 @@ from crawl_and_count import Page
 from crawl_and_count.web import any_word, tells_time
 
 from ..divided import PART
+from ..found import PREVIEW
 from ..names import VERBS, bare_name
 
 if TYPE_CHECKING:
@@ -42,8 +43,7 @@ FURNITURE = (
     f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
     "nav, [role=navigation], a[rel~=tag], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, "
     ".pingbacks, tr:has(> td > :is(.forumlink, .topictitle)), li.row:has(.forumtitle, .topictitle), "
-    "[id*=preview i], form[id=commentform i], "
-    "#trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
+    f"{PREVIEW}, #trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
 # The microformat that blogs give their articles. Some forums give it to posts, which have no title of their own.
 ARTICLES = (

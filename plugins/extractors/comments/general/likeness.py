@@ -51,7 +51,9 @@ def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) ->
         return 0, []
     slots = author_slots(sample.blocks)
     likeness = _Signs(sample, slots, signs_needed).likeness() if slots else 0
-    return 0 if likeness and _lists_other_pages(sample, slots, outline.page) else likeness, slots
+    if likeness and _lists_other_pages(sample, slots, outline.page):
+        return 0, []
+    return likeness, slots
 
 
 def _has_any_sign(sample: Sample) -> bool:
@@ -79,6 +81,8 @@ def _lists_other_pages(sample: Sample, slots: list[Slot], page: Page) -> bool:
     names = [block.name(slots) for block in sample.blocks]
     if (is_one_persons := len(set(names)) == 1) and clues.is_page_of(names[0], page):
         return True
+    if is_comments_section(sample.run[0].element):  # where a subject may link to its own comment
+        return False
     is_suspect = is_one_persons or sample.share(block.is_teaser for block in sample.blocks) > 0.7
     links = set(map(Block.link_on_site if is_suspect else Block.link_before, sample.blocks, names))
     return len(names) > 2 and _are_titles(sample, links.difference(names))

@@ -13,15 +13,18 @@ _LAST_POST = re.compile(any_word("last_post"))
 
 
 def is_a_list(found: Sequence[Found]) -> bool:
-    """A thread has words, dates and several authors, and starts with its oldest post. Boards and teasers do not."""
+    """A thread has words, dates and several authors, and runs from its oldest post or from its newest."""
     if sum(bool(LETTER.search(each.comment.text)) for each in found) * 2 < len(found):
         return True
     if is_comments_section(found[0].parts[0]):
         return False
+    is_dated = sum(bool(each.when) for each in found) >= 0.9 * len(found)
+    has_one_author = len(found) > 2 and len({each.comment.author for each in found}) == 1
+    names_last_posts = sum(bool(_LAST_POST.search(each.parts[0].text)) for each in found) * 2 > len(found)
+    return not is_dated or has_one_author or names_last_posts or not _is_in_order(found)
+
+
+def _is_in_order(found: Sequence[Found]) -> bool:
+    """Replies may be nested, so after the oldest any order will do."""
     times = [each.comment.time for each in found if each.comment.time]
-    return (
-        sum(bool(each.when) for each in found) < 0.9 * len(found)
-        or len(found) > 2 > len({each.comment.author for each in found})
-        or min(times, default="") != next(iter(times), "")
-        or sum(bool(_LAST_POST.search(each.parts[0].text)) for each in found) * 2 > len(found)
-    )
+    return not times or times[0] == min(times) or times == sorted(times, reverse=True)

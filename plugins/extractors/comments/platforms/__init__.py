@@ -13,13 +13,12 @@ from crawl_and_count import Page
 from crawl_and_count.web import tells_time
 
 from ..divided import PART
-from ..found import Found
+from ..found import PREVIEW, Found
+from ..names import LONGEST_BYLINE
 from ..profile import Profile
 from ..template import GENERAL, Template
 from .items import find_items
 from .reading import read_items
-
-_PREVIEW = "[id*=preview i], [class*=preview i]"
 
 
 @cache
@@ -68,13 +67,14 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
 def _fit_their_template(found: list[Found], template: Template) -> bool:
     """Selectors that were learnt from plain markup may find the layout of other pages, which has no dates."""
     is_plain = template.date and not re.search(r"[.#\[]", template.item.replace(f".{PART}", ""))
-    return not is_plain or any(tells_time(each.when[:300]) for each in found)
+    return not is_plain or any(tells_time(each.when[:LONGEST_BYLINE]) for each in found)
 
 
 def _without_lookalikes(found: list[Found], template: Template) -> list[Found]:
     """A form's empty preview has the markup of a comment. So has a forum's advert, but no number and no date."""
-    found = [each for each in found if each.comment.text or not each.parts[0].closest(_PREVIEW)]
-    return (template.forum and [each for each in found if each.number or each.when]) or found
+    found = [each for each in found if each.comment.text or not each.parts[0].closest(PREVIEW)]
+    posts = [each for each in found if each.number or each.when] if template.forum else []
+    return posts or found
 
 
 def read_opener(page: Page, profile: Profile) -> Found | None:

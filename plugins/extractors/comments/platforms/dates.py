@@ -10,13 +10,12 @@ from crawl_and_count import Page
 from crawl_and_count.web import DateOrder, read_times, tells_time
 
 from ..found import date_text, own_texts
+from ..names import LONGEST_BYLINE
 from ..template import Template
 from .items import first_in, first_in_each, heading_of, is_own
 
 if TYPE_CHECKING:
     from turbohtml import Element
-
-_LONGEST = 300
 
 
 def dates_of(
@@ -72,7 +71,6 @@ def _own_date(parts: Sequence[Element], template: Template, items: set[Element],
         heading = heading_of(parts[0], template)
         when = heading and heading.select_one(selector)
     if when is None and ":scope" in template.date:
-        return (
-            next((text for text in own_texts(parts[0]) if tells_time(text[:_LONGEST])), "") or parts[0].text[:_LONGEST]
-        )
+        dated = (text for text in own_texts(parts[0]) if tells_time(text[:LONGEST_BYLINE]))
+        return next(dated, "") or parts[0].text[:LONGEST_BYLINE]
     return date_text(when) if when else ""

@@ -11,7 +11,7 @@ from crawl_and_count.extraction import id_in_thread
 from crawl_and_count.web import DateOrder, first_page_of
 
 from ..found import Found, elements, is_site_wide, links_to, site_id
-from ..mail import join_its_subject
+from ..mail import mark_as_mail
 from ..names import name_in
 from ..replies import opens_thread
 from ..template import Template
@@ -21,6 +21,8 @@ from .texts import texts_of
 
 if TYPE_CHECKING:
     from turbohtml import Element
+
+_AFTER_A_THREAD = "form, nav, footer, h1, h2, h3, #respond, [class*=nav], [class*=pagin]"
 
 
 def read_items(page: Page, template: Template, items: list[Item], order: DateOrder | None) -> list[Found]:
@@ -56,7 +58,7 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
         if name
     ]
     if template.mail and len(found) == 1:
-        join_its_subject(found[0].comment, page)
+        mark_as_mail(found[0].comment, page)
     if template.forum and found and found[0].parts[0] == heads[0]:
         is_first = found[0].number in ("", "1") or template.ids != "thread"
         found[0].comment.opens = is_first and opens_thread(page, found[0])
@@ -112,7 +114,8 @@ def _own_author(item: Element, selectors: list[str], items: set[Element]) -> tup
 
 def _with_siblings(heads: list[Element], most: int) -> list[tuple[Element, ...]]:
     others = set(heads)
-    return [
-        (head, *islice(takewhile(lambda sibling: sibling not in others, elements(head.next_siblings)), most))
-        for head in heads
-    ]
+
+    def goes_on(sibling: Element) -> bool:
+        return sibling not in others and not sibling.matches(_AFTER_A_THREAD)
+
+    return [(head, *islice(takewhile(goes_on, elements(head.next_siblings)), most)) for head in heads]

@@ -34,7 +34,7 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         item = template.item if template else item
         if is_furniture(readings):
             profile.not_comments.append(item)
-        elif new and are_articles(new):
+        elif are_articles(new):
             continue
         elif len(unread(sample)) < len(sample) and are_lists(new):
             if not any(found.parts[0].closest(item) for each in sample for found in each.found):
@@ -107,8 +107,7 @@ def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template |
             readings = {each: read_by(each, [template], profile) for each in readings}
         if is_sure or (template and is_a_forum(readings)):
             candidates.append((template, readings, item))
-    threads = [readings for _, readings, _ in candidates if not are_lists(readings)]
-    candidates = [each for each in candidates if not any(mixes_in(each[1], thread) for thread in threads)]
+    candidates = [each for each in candidates if not any(mixes_in(each[1], other[1]) for other in candidates)]
     return sorted(candidates, key=lambda candidate: merit(candidate[1]), reverse=True)
 
 

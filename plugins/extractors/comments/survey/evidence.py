@@ -1,13 +1,17 @@
 """What a kind of block shows across pages, and no page alone."""
 
+import re
 from collections import Counter, defaultdict
+from operator import itemgetter
 
 from crawl_and_count.extraction import lasting_words
+from crawl_and_count.web import any_word
 
 from ..found import Found
 from ..general.lists import is_a_list
 from .sampled import Readings, agreement
 
+_NOBODY = re.compile(any_word("nobody", "guest"))
 _PAGES_FOR_FURNITURE = 3
 _PAGES_FOR_ARTICLES = 10
 
@@ -15,7 +19,8 @@ _PAGES_FOR_ARTICLES = 10
 def merit(readings: Readings) -> tuple[bool, int, int]:
     """What is never found twice on a page may be the element around all posts."""
     sound = sum(1 if _has_words(one) else -1 for found in readings.values() for one in found)
-    return max(map(len, readings.values()), default=0) > 1, sound > 0 and agreement(readings.items()), sound
+    agreeing = agreement(readings.items()) if sound > 0 else 0
+    return max(map(len, readings.values()), default=0) > 1, agreeing, sound
 
 
 def _has_words(found: Found) -> bool:
@@ -52,7 +57,8 @@ def is_furniture(readings: Readings) -> bool:
 def are_articles(readings: Readings) -> bool:
     """On page after page they have one name, which is the owner's or a word of the theme."""
     authors = Counter(one.comment.author for found in readings.values() for one in found)
-    return len(readings) >= _PAGES_FOR_ARTICLES and max(authors.values()) >= 0.9 * authors.total()
+    name, times = max(authors.items(), key=itemgetter(1), default=("", 0))
+    return len(readings) >= _PAGES_FOR_ARTICLES and times >= 0.9 * authors.total() and not _NOBODY.fullmatch(name)
 
 
 def are_lists(readings: Readings) -> bool:
@@ -62,9 +68,11 @@ def are_lists(readings: Readings) -> bool:
 
 
 def mixes_in(readings: Readings, threads: Readings) -> bool:
-    """Whether they are these comments and a list besides, as where comments share a class with articles."""
-    parts = {one.parts[0] for found in readings.values() for one in found}
-    return are_lists(readings) and all(one.parts[0] in parts for found in threads.values() for one in found)
+    """Whether they are these comments and the articles too, as where both have one class."""
+    comments = {one.parts[0] for found in threads.values() for one in found}
+    others = {each: [one for one in found if one.parts[0] not in comments] for each, found in readings.items()}
+    has_all = sum(map(len, readings.values())) - sum(map(len, others.values())) == len(comments)
+    return has_all and are_articles({each: found for each, found in others.items() if found})
 
 
 def is_a_forum(readings: Readings) -> bool:

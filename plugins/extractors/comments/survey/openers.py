@@ -16,6 +16,7 @@ from crawl_and_count import Page
 from ..found import Found, elements
 from ..general import lone_post
 from ..general.clues import labels
+from ..general.likeness import is_comments_section
 from ..general.outline import Outline
 from ..profile import Profile
 from ..template import GENERAL
@@ -33,7 +34,7 @@ _FEWEST_AUTHORS = 3
 
 def learn_opener(sample: list[Sampled], profile: Profile) -> None:
     """A blog's article stands in the same place. But that is not called a topic, and few people write those."""
-    threads = [each for each in sample if each.found and each.found[0].comment.rule == GENERAL][:_MOST_PAGES]
+    threads = [each for each in sample if each.found and _is_learnt_post(each.found[0])][:_MOST_PAGES]
     kinds = defaultdict[str, list[Found]](list)
     for each in threads:
         if opener := guarded(partial(_post_above, first=each.found[0].parts[0], profile=profile), each.page):
@@ -46,8 +47,12 @@ def learn_opener(sample: list[Sampled], profile: Profile) -> None:
         profile.templates.append(replace(template, opener=GENERAL, forum=False))
 
 
+def _is_learnt_post(found: Found) -> bool:
+    return found.comment.rule == GENERAL and not is_comments_section(found.parts[0])
+
+
 def _post_above(page: Page, first: Element, profile: Profile) -> Found | None:
-    is_on_a_forum = _OF_A_FORUM.search(page.url)
+    is_on_a_forum = _OF_A_FORUM.search(page.url.split("/", 3)[-1])
     if not (places := [each for each in _just_before(first) if is_on_a_forum or _OF_A_FORUM.search(labels(each))]):
         return None
     outline = Outline(page, profile.not_comments)
