@@ -24,11 +24,12 @@ _SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
 _PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
     rf"^\[?(?:{any_word('posted')} (?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
-    r"|(?:by|[pP]ar|投稿者|By(?= .*\d))(?= )|(?:On|Am|Le|El) .{6,40}\d:\d\d[^,]{0,10},(?= ))\s?"
+    rf"|(?:by|{any_word('by_alone')}|By(?= .*\d))(?= )"
+    r"|(?:On|Am|Le|El) .{6,40}\d:\d\d[^,]{0,10},(?= ))\s?"
 )
 _DATE_THEN_BY = re.compile(rf"((?:{any_word('posted', 'on')} |(?=\d)).{{0,50}}\d.{{0,10}}?) {any_word('by')} ")
 _AFTER = re.compile(
-    rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…)
+    rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…|,$)
                 | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
                 | \s(?:(?:from|aus)\s.{{1,40}}\s)?{VERBS}\s{any_word("on")}\b
                 | \s?\({any_word("guest")}\)

@@ -57,8 +57,8 @@ MARKUPS = {
     "discuz": '<div id="post_{n}"><table id="pid{n}"><tr><td class="pls"><div class="authi"><a>{name}</a></div><td>'
     '<em id="authorposton{n}"><span title="2020-3-5 10:15">3 天前</span></em><p class="t_f">{text}</table></div>',
     "wordpress": '<li id="comment-{n}"><b class="fn">{name}</b><time>{when}</time><p>{text}</li>',
-    "disqus": '<li id="dsq-comment-{n}"><div class="dsq-comment-meta">{when}</div><span id="dsq-author-user-{n}">{name}'
-    '</span><div class="dsq-comment-message">{text}</div></li>',
+    "disqus": '<li class="comment" id="dsq-comment-{n}"><div class="dsq-comment-meta">{when}</div><cite>http://b.test '
+    '<span id="dsq-author-user-{n}">{name}</span></cite><div class="dsq-comment-message">{text}</div></li>',
     "blogger": '<li class="comment" id="c{n}"><div class="comment-block"><cite class="user">{name}</cite>'
     '<span class="datetime">{when}</span><p class="comment-content">{text}</div></li>',
     "blogger-classic": '<dl><dt class="comment-author" id="c{n}">{name} said...<dd class="comment-body">{text}'
@@ -94,6 +94,9 @@ MARKUPS = {
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
+    "unknown, titled": '<li id="comment-{n}"><h3 class="commenttitle"><a>{name}</a> Said,</h3>'
+    "<p>{when}</p><p>{text}</p></li>",
+    "unknown, Chinese": '<div class="comments-body"><span>由 {name} 發表於 {when}</span><p>{text}</p></div>',
     "unknown, labelled": '<div class="comment"><span class="poster">From: <b>{name}</b></span>{when}<p>{text}</div>',
     "unknown, numbered": '<div class="comment"><div class="comment-author">#{n} {name} - {when}</div><p>{text}</div>',
     "unknown, signed": "<blockquote><p>{text}</p><footer>— {name}, {when}</footer></blockquote>",

@@ -132,7 +132,8 @@ def test_emails_with_one_subject_are_one_thread_under_the_url_of_the_earliest():
         sender = f"<strong>From</strong>: {NAMES[day]} &lt;<a href='mailto:a@a.test'>a@a.test</a>&gt;"
         body = (
             f"<ul><li>Date: {day + 1} Jul 2006 22:20<li>{sender}<li>Subject: {subject}</ul><hr>"
-            "<!--X-Body-of-Message-->Try it.<blockquote type=cite>Quoted</blockquote><!--X-Body-of-Message-End--><p>Home | Index"
+            "<!--X-Body-of-Message-->Try it.<blockquote type=cite>Quoted</blockquote>"
+            "<!--X-Body-of-Message-End--><p>Home | Index"
         )
         return Page(f"http://a.test/{9 - day}.html", body.encode())
 

@@ -272,7 +272,7 @@ def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
         path.append(step)
     hints = [hint for step in path for hint in step.style.hints]
     nearest = next((step.style.hints for step in path if step.style.hints), ())
-    denied = bool(nearest) and max(nearest)[0] < 0
+    denied = bool(nearest) and max(nearest)[0] < 0 and not (said and _speaks(box))
     if box.link and clues.is_profile_link(box.link) and not (denied and box.tag != "a" and box.style.hints):
         yield Slot(3, "profile link")
     if denied:
@@ -283,3 +283,9 @@ def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
     # Guests have no link, so links are no part of the place.
     steps = [f"{step.tag}.{step.style.classes[:1]}" for step in path if step.tag != "a" and step not in parts]
     yield Slot(int(any(step.tag in _STANDS_OUT for step in path[:2])), " ".join(steps))
+
+
+def _speaks(box: Box) -> bool:
+    """A "said" outweighs a class such as `commenttitle`."""
+    line = box.parent if box.tag == "a" and box.parent else box
+    return line.end - line.start < 4 and bool(clues.SPEAKS.search(line.element.text[:100]))
