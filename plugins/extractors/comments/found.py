@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -49,8 +49,8 @@ def elements(nodes: Iterable[Node]) -> Iterator[Element]:
 
 def area_of(first: Element, last: Element) -> Element:
     """The least that holds these two and all between them."""
-    around_last = set(last.ancestors)
-    return next((above for above in elements(first.ancestors) if above in around_last), first)
+    around_last = set([*last.ancestors][:-1])  # the outermost is the document
+    return cast("Element", next(filter(around_last.__contains__, first.ancestors), first))
 
 
 def own_texts(element: Element) -> Iterator[str]:

@@ -46,10 +46,13 @@ def name_in(element: Element) -> str:
     if len(element) > 1 and (beside := element.select(_BESIDE_THE_NAME)):
         return bare_name(text_of(element, set(beside)))
     text = element.text
-    if (name := bare_name(text)) == text:
-        return name
     # An element meant for the name alone is taken at its word: someone may be called "by chance".
-    return text.strip() if element.matches(_NAME_ALONE) and not _SPEAKS.search(text) else name
+    return text.strip() if element.matches(_NAME_ALONE) and not _speaks(text) else bare_name(text)
+
+
+@lru_cache(maxsize=50_000)
+def _speaks(text: str) -> bool:
+    return bool(_SPEAKS.search(text))
 
 
 @lru_cache(maxsize=50_000)

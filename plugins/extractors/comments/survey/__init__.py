@@ -63,7 +63,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     profile.usual = given.usual or usual_look(sample, len(urls))
     if any(each.found and not each.is_second_view for each in sample):
         profile.skip_second_views, profile.only_copies = True, orphans
-        if by_url is None and profile.general:
+        if views and by_url is None and profile.general:
             keep_unmatched_views(views, found, profile, is_whole_site=len(pages) == len(urls))
     return profile
 
