@@ -90,7 +90,7 @@ def origin_of(comments: list[Comment], page: Page, by_text: bool) -> Origin:
         return Origin((rank, rank), by_text, is_posted=True)
     context = crc32(f"{page.title} {page.declared_thread or page.host}".encode())
     marks = _marks(comments, page) if CONTENT_ID in "".join(map(_id, comments)) else {}
-    return Origin(_ranks(page), by_text, False, bool(page.declared_thread), context, marks)
+    return Origin(_ranks(page, comments), by_text, False, bool(page.declared_thread), context, marks)
 
 
 def comment_lines(comments: list[Comment], origin: Origin) -> list[bytes]:
@@ -116,11 +116,20 @@ def _marks(comments: list[Comment], page: Page) -> dict[int, _Marks]:
     return marks
 
 
-def _ranks(page: Page) -> tuple[str, str]:
+def _ranks(page: Page, comments: list[Comment]) -> tuple[str, str]:
     """The best copy is on the page itself, dated, and the latest."""
     is_elsewhere = page.canonical_url not in (None, page.url)
-    rest = f"{page.imported:d}{page.fetched[:10].translate(_DESCENDING)}{is_elsewhere:d}{len(page.url):04}{page.url}"
+    rest = f"{page.imported:d}{page.fetched[:10].translate(_DESCENDING)}{is_elsewhere:d}"
+    rest += f"{_lists_several_threads(page, comments):d}{len(page.url):04}{page.url}"
     return f"{page.is_print_view:d}0{rest}", f"{page.is_print_view:d}1{rest}"
+
+
+def _lists_several_threads(page: Page, comments: list[Comment]) -> bool:
+    """An index page may print each article with a list of its comments. Their times then run neither up nor down."""
+    times = [each.time for each in comments if not each.parent]
+    if comments[0].opens or sorted(times) in (times, times[::-1]):
+        return False
+    return len({part.parent for part, comment in page.comment_parts.items() if not comment.parent}) > 1
 
 
 def _lead(page: Page, first: Comment) -> tuple[int, ...]:

@@ -58,6 +58,7 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
         return True
     shorter, longer = sorted((lasting_words(one.text), lasting_words(other.text)), key=len)
     is_excerpt = len(shorter) >= TELLING_LENGTH and longer.startswith(shorter[:-4])
+    is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
     has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
     (host, _, path), (other_host, _, other_path) = (without_paging(each.thread).partition("/") for each in (one, other))
     has_same_title = bool(one.title) and one.title == other.title
@@ -66,14 +67,14 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
     )
     if first.is_declared and second.is_declared and path != other_path and not has_same_title and is_elsewhere:
         # As after a thread was renamed, or on a member's page, which may show no date.
-        return is_excerpt and (has_same_minute or not (one.time and other.time)) and one.author == other.author
+        is_copy = is_excerpt or (shorter == longer and has_same_minute and is_site_wide)
+        return is_copy and (has_same_minute or not (one.time and other.time)) and one.author == other.author
     if is_excerpt:
         return True
     if host != other_host:
         return shorter == longer and (has_same_title or bool(one.time and other.time))
     if shorter and _are_in_two_blogs(path, other_path) and not _is_edit(shorter, longer):
         return False
-    is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
     return shorter == longer or is_site_wide or (one.author == other.author and has_same_minute and has_same_title)
 
 

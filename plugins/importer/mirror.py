@@ -50,8 +50,10 @@ class Mirror:
         for place, folder in enumerate(parts[:-1][:2]):
             if _HOST_FOLDER.fullmatch(folder) and not _NOT_HOSTS.search(folder):  # as wget and HTTrack name it
                 return self._whole(_address(parts[place:]))
-        declared = Page("file:///", body.rpartition(b"<body")[0] or body).canonical_url  # the head is enough
-        if declared and declared.startswith("http"):
+        page = Page("file:///", body.rpartition(b"<body")[0] or body)  # the head is enough
+        # Some sites name their home page as the canonical URL of every page.
+        is_own = page.declared_thread or parts[1:] == ("index.html",)
+        if is_own and (declared := page.canonical_url) and declared.startswith("http"):
             return declared
         return self._base + _address(parts[1:])
 

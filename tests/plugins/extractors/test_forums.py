@@ -137,3 +137,22 @@ def test_comments_whose_subjects_link_to_their_own_pages():
 def test_an_article_on_a_topic_is_no_opening_post_where_comments_follow_it():
     pages = [with_opener(number, 6, "topic-health", "topics") for number in range(6)]
     assert len(comments(*(Page(each.url, each.body.replace(b'"row"', b'"comment"')) for each in pages))) == 36
+
+
+def test_a_short_comment_on_an_index_page_counts_once_and_in_its_own_thread():
+    def page(path, *days):
+        item = '<li id="comment-500{0}"><cite class="fn">Ann</cite><time>May {0}, 2013 10:15</time><p>Thanks!</li>'
+        head = f'<link rel="canonical" href="http://a.test/{path}"><title>{path}</title>'
+        return Page(f"http://a.test/{path}", (head + "".join(f"<ol>{item.format(day)}</ol>" for day in days)).encode())
+
+    found = comments(page("posts/rye", 1, 2), page("posts/oats", 3, 4), page("p1", 3, 4, 1, 2))
+    assert [each.title for each in found] == ["posts/oats", "posts/oats", "posts/rye", "posts/rye"]
+
+
+def test_a_template_from_one_misjudged_page_does_not_read_every_archive():
+    def articles(number, heading):
+        article = f'<div class="story">{heading}<p>{{text}}</p>{BYLINE}</div>'
+        return thread(number, 7, article)
+
+    pages = [articles(20, ""), *(articles(number, "<h3>{text}</h3>") for number in range(21, 40))]
+    assert len(comments(*THREADS, *pages)) == 54

@@ -144,3 +144,9 @@ def test_a_mended_warc_clears_its_failure_from_a_crawled_store(cli, site):
     cli("import", site.url, cli.write("a.warc", whole), "--out", cli.out)
     cli("count", site.url, "--out", cli.out)
     assert set(cli.counts()) == {"Reader 0", "Bob", "Cy"}
+
+
+def test_a_canonical_link_that_only_names_the_home_page_is_no_pages_url(cli):
+    home = '<link rel="canonical" href="http://a.test">'
+    cli.count_files("http://a.test/", {"t/1.html": page("Ann", head=home), "t/2.html": page("Bob", head=home)})
+    assert [record["thread"] for record in cli.records()] == ["http://a.test/t/1.html", "http://a.test/t/2.html"]

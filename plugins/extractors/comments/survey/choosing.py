@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,7 +15,17 @@ from ..general.outline import Outline
 from ..mail import read_mail
 from ..profile import Profile
 from ..template import Template
-from .evidence import are_articles, are_lists, is_a_forum, is_furniture, merit, mixes_in, reads_alike, states_replies
+from .evidence import (
+    are_articles,
+    are_lists,
+    bears_out,
+    is_a_forum,
+    is_furniture,
+    merit,
+    mixes_in,
+    reads_alike,
+    states_replies,
+)
 from .learning import learn_template
 from .sampled import Readings, Sampled, agreement, guarded, read_by, unread
 from .selectors import placed, selector_for_all
@@ -26,17 +37,24 @@ _PAGES_FOR_A_CHALLENGE = 40
 _MOST_CONTAINERS = 2
 
 
+class _Candidate(NamedTuple):
+    template: Template | None
+    readings: Readings
+    item: str
+    is_borne_out: bool
+
+
 def learn(sample: list[Sampled], profile: Profile) -> None:
     """Add templates for the unread pages. Once any page is read, a new kind of block must show that it is no list."""
     known = len(profile.templates)
-    for template, readings, item in _candidates(unread(sample), profile):
+    for template, readings, item, is_borne_out in _candidates(unread(sample), profile):
         new = {each: found for each, found in readings.items() if not each.found}
         item = template.item if template else item
         if is_furniture(readings):
             profile.not_comments.append(item)
         elif are_articles(new):
             continue
-        elif len(unread(sample)) < len(sample) and are_lists(new):
+        elif len(unread(sample)) < len(sample) and (are_lists(new) or not is_borne_out):
             if not any(found.parts[0].closest(item) for each in sample for found in each.found):
                 profile.not_comments.append(item)
         elif template and new and len(profile.templates) - known < _MOST_TEMPLATES:
@@ -77,7 +95,7 @@ def challenge_rules(sample: list[Sampled], profile: Profile) -> None:
     for pages in (each[:_PAGES_FOR_A_CHALLENGE] for each in by_rule.values()):
         agreeing = agreement((each, each.found) for each in pages)
         if agreeing * 2 < sum(bool(each.own_figures) for each in pages):
-            for template, readings, _ in _candidates(pages, profile):
+            for template, readings, _, _ in _candidates(pages, profile):
                 finds_more = sum(map(len, readings.values())) > sum(len(each.found) for each in pages)
                 if template and finds_more and agreement(readings.items()) > max(2 * agreeing, len(pages) / 2):
                     _adopt(template, readings, profile)
@@ -94,9 +112,9 @@ def _adopt(template: Template, readings: Readings, profile: Profile) -> None:
         each.found = found
 
 
-def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template | None, Readings, str]]:
+def _candidates(pages: list[Sampled], profile: Profile) -> list[_Candidate]:
     """Each kind of block that the detector finds, with its template if one reads it alike, the likeliest first."""
-    candidates: list[tuple[Template | None, Readings, str]] = []
+    candidates: list[_Candidate] = []
     for item, detected, is_sure in _detected_kinds(pages, profile):
         template = learn_template(item, list(detected.values()))
         readings = {each: found for each in pages if template and (found := read_by(each, [template], profile))}
@@ -106,9 +124,9 @@ def _candidates(pages: list[Sampled], profile: Profile) -> list[tuple[Template |
             template = replace(template, forum=True)
             readings = {each: read_by(each, [template], profile) for each in readings}
         if is_sure or (template and is_a_forum(readings)):
-            candidates.append((template, readings, item))
-    candidates = [each for each in candidates if not any(mixes_in(each[1], other[1]) for other in candidates)]
-    return sorted(candidates, key=lambda candidate: merit(candidate[1]), reverse=True)
+            candidates.append(_Candidate(template, readings, item, bears_out(detected, readings)))
+    pure = (each for each in candidates if not any(mixes_in(each.readings, other.readings) for other in candidates))
+    return sorted(pure, key=lambda each: (each.is_borne_out, merit(each.readings)), reverse=True)
 
 
 def _detected_kinds(pages: list[Sampled], profile: Profile) -> Iterator[tuple[str, Readings, bool]]:

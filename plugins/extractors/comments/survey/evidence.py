@@ -36,6 +36,12 @@ def reads_alike(readings: Readings, detected: Readings) -> bool:
     return same >= 0.8 * total
 
 
+def bears_out(detected: Readings, readings: Readings) -> bool:
+    """One misjudged page can give a template that reads many, on which the detector has rightly found no thread."""
+    long = [each for each, found in readings.items() if len(found) > 2]
+    return sum(each in detected for each in long) * 3 >= len(long)
+
+
 def states_replies(readings: Readings) -> bool:
     """Whether the site's figures leave out one post of each thread, which then opens it."""
     stating = [(each, found) for each, found in readings.items() if each.own_figures]
