@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from crawl_and_count import origin_of, read_date
+from crawl_and_count import read_date
 
-from ..figures import is_figure_of_replies
 from ..found import Places, date_text, elements
 from ..own_words import lines_of, words_in
 from . import clues
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 _TEXTS_PER_BLOCK = 200
 _SIBLINGS_PER_BLOCK = 3
-_CUT_SHORT = ("...", "…", "[...]", "[…]")
 _ROWS = ("tr", "tbody", "table")
 _PARAGRAPHS = ("p", "pre", "ul", "ol")
 _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
@@ -41,10 +39,10 @@ class Block:
     def __init__(self, outline: Outline, parts: list[Box], end: int) -> None:
         """Its own texts stop at `end`, where its replies begin."""
         self.parts = parts
-        self._outline, self._end = outline, end
+        self.outline, self._end = outline, end
         self._bylines: dict[Slot, Element] = {}
         self._body: Element | None = None
-        self._texts = outline.texts[parts[0].start : min(end, parts[0].start + _TEXTS_PER_BLOCK)]
+        self.texts = outline.texts[parts[0].start : min(end, parts[0].start + _TEXTS_PER_BLOCK)]
 
     @cached_property
     def prose(self) -> str:
@@ -52,7 +50,7 @@ class Block:
         return max(
             (
                 reading.text
-                for place, (reading, box) in enumerate(self._texts)
+                for place, (reading, box) in enumerate(self.texts)
                 if not (box.link or reading.is_label or (reading.is_when and len(reading.text) < 60))
                 and (box.style.is_prose or len(reading.text) > 60)
                 and not (reading.name and (place == 0 or box.style.hints or box.tag in ("b", "cite", "strong")))
@@ -71,7 +69,7 @@ class Block:
 
     def _dates(self) -> Iterator[tuple[str, Element]]:
         before = ""
-        for reading, box in self._texts:
+        for reading, box in self.texts:
             if (reading.is_when or box.tag == "time") and not clues.is_other_date(before, reading.text[:120]):
                 yield date_text(box.element) if len(box.element) == 1 else reading.text, box.element
             before = reading.text[:20] if reading.text.endswith((":", "ed", "since", "seit")) else ""
@@ -84,7 +82,7 @@ class Block:
     def names(self) -> dict[Slot, str]:
         """By slot, the first text that could be a name."""
         names: dict[Slot, str] = {}
-        for place, (reading, box) in enumerate(self._texts[: self.parts[0].end - self.parts[0].start]):
+        for place, (reading, box) in enumerate(self.texts[: self.parts[0].end - self.parts[0].start]):
             if reading.name and not (box.link and self._is_this_page(box.link)):
                 for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
@@ -102,10 +100,10 @@ class Block:
 
     def words(self, author: str) -> str:
         """What it says: the smallest element around its prose, or else its texts apart from the byline."""
-        byline = [box for reading, box in self._texts if _is_byline(reading, box, author)]
-        said = next((box for reading, box in self._texts if reading.text == self.prose), None)
+        byline = [box for reading, box in self.texts if _is_byline(reading, box, author)]
+        said = next((box for reading, box in self.texts if reading.text == self.prose), None)
         if said is None:
-            return lines_of(reading.text for reading, box in self._texts if box not in byline and not reading.is_label)
+            return lines_of(reading.text for reading, box in self.texts if box not in byline and not reading.is_label)
 
         def holds_byline(box: Box) -> bool:
             return box.end > self._end or any(near is box for each in byline for near in each.chain(30))
@@ -120,22 +118,22 @@ class Block:
         if body is None:  # bare text beside the byline
             return lines_of(
                 reading.text
-                for reading, box in self._texts
+                for reading, box in self.texts
                 if (box is said or box.parent is said) and not _is_byline(reading, box, author) and not reading.is_label
             )
         paragraphs, self._body = [body], None if body.tag == "p" else body.element
         if body.tag == "p":  # its neighbours of the same kind go on with it
-            boxes = dict.fromkeys(near for _, box in self._texts for near in box.chain(4) if near.parent is body.parent)
+            boxes = dict.fromkeys(near for _, box in self.texts for near in box.chain(4) if near.parent is body.parent)
             paragraphs = [
                 box for box in boxes if box.tag in _PARAGRAPHS and box.style.is_prose and not holds_byline(box)
             ]
-        return "\n\n".join(filter(None, (words_in(box.element, self._outline.page) for box in paragraphs or [body])))
+        return "\n\n".join(filter(None, (words_in(box.element, self.outline.page) for box in paragraphs or [body])))
 
     def _is_introduced(self, place: int) -> bool:
         """Whether words such as "by" or "says" stand in the text, or beside it."""
-        reading = self._texts[place][0]
-        before = self._texts[place - 1][0].text if place else ""
-        after = self._texts[place + 1][0].text if place + 1 < len(self._texts) else ""
+        reading = self.texts[place][0]
+        before = self.texts[place - 1][0].text if place else ""
+        after = self.texts[place + 1][0].text if place + 1 < len(self.texts) else ""
         return (
             len(reading.name) < len(reading.text) - 2
             or bool(len(before) < 60 and clues.INTRODUCES.search(before))
@@ -158,71 +156,32 @@ class Block:
     def is_timed(self) -> bool:
         """Posts tell the time of day, or their age. Articles seldom do."""
         return any(
-            reading.is_when and len(reading.text) < 60 and clues.TIMED.search(reading.text)
-            for reading, _ in self._texts
+            reading.is_when and len(reading.text) < 60 and clues.TIMED.search(reading.text) for reading, _ in self.texts
         )
 
     @property
     def has_main_heading(self) -> bool:
-        return any(near.tag == "h1" for _, box in self._texts[:10] for near in box.chain(2))
+        return any(near.tag == "h1" for _, box in self.texts[:10] for near in box.chain(2))
+
+    def texts_around(self, around: Box) -> list[tuple[clues.Reading, Box]]:
+        """Those of a box that holds this block and no other."""
+        if around is self.parts[0]:
+            return self.texts
+        return self.outline.texts[around.start : min(around.end, around.start + _TEXTS_PER_BLOCK)]
 
     def heading(self, around: Box, author: str) -> str:
         headings = (
             reading.text
-            for reading, box in self._outline.texts[around.start : min(around.end, around.start + 10)]
+            for reading, box in self.outline.texts[around.start : min(around.end, around.start + 10)]
             if any(near.tag in ("h1", "h2", "h3") for near in box.chain(2))
             and not (reading.is_when or reading.is_label or reading.name == author)
         )
         return next(headings, "")
 
-    @cached_property
-    def is_teaser(self) -> bool:
-        """Whether its words are cut short, or it says how many replies there are elsewhere."""
-        short = (reading.text for reading, _ in self._texts if len(reading.text) < 25)
-        return self.prose.endswith(_CUT_SHORT) or any(map(is_figure_of_replies, short))
-
-    def pointer(self, around: Box) -> str:
-        """The text of a link to another page that is a title, or that outweighs what the block says."""
-        texts = self._outline.texts[around.start : min(around.end, around.start + _TEXTS_PER_BLOCK)]
-        for reading, box in texts if around is not self.parts[0] else self._texts:
-            if box.link and _may_be_a_title(reading):
-                is_title = any(near.style.is_title for near in box.chain(3))
-                if (is_title or len(reading.text) > max(len(self.prose), 15)) and self._leaves_page(box.link):
-                    return reading.text
-        return ""
-
-    def link_before(self, author: str) -> str:
-        """The text of a link to another page that stands before the author's name."""
-        before = takewhile(lambda text: text[0].name != author, self._texts)
-        return next((reading.text for reading, box in before if self._is_title_link(reading, box)), "")
-
-    def link_on_site(self, author: str) -> str:
-        """The text of its first link to another page of the site."""
-        page = self._outline.page
-        links = ((reading, box.link or "") for reading, box in self._texts if self._is_title_link(reading, box))
-        for reading, href in links:
-            if reading.name != author and ("//" not in href or page.host in href or origin_of(page.url) in href):
-                return reading.text
-        return ""
-
-    def _is_title_link(self, reading: clues.Reading, box: Box) -> bool:
-        return bool(box.link and _may_be_a_title(reading) and self._leaves_page(box.link))
-
     def _is_this_page(self, href: str) -> bool:
         """A link to the page itself is a title or a permalink, in whichever language."""
-        page = self._outline.page
+        page = self.outline.page
         return "#" not in href and page.url.endswith(href[-8:]) and page.resolve(href) == page.url
-
-    def _leaves_page(self, href: str) -> bool:
-        page = self._outline.page
-        if href.startswith(("#", "javascript:")) or clues.is_profile_link(href):
-            return False
-        return (page.resolve(href) or "").partition("#")[0] not in ("", page.url, page.canonical_url)
-
-
-def _may_be_a_title(reading: clues.Reading) -> bool:
-    is_word_of_theme = reading.is_label and reading.text[:3].lower() != "re:"
-    return not (reading.is_when or is_word_of_theme or reading.text.isdigit())
 
 
 def _is_byline(reading: clues.Reading, box: Box, author: str) -> bool:

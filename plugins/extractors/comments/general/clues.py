@@ -66,6 +66,7 @@ COMMENTS_HEADING = re.compile(
     rf"\b(?!(?i:comment|reply|response|answers?)\b)"
     rf"{any_word('comments', 'heading', 'guestbook')}\b|コメント|评论"
 )
+REPLY_PREFIX = re.compile(r"(?i)^\W*(?:re|aw) ?:\s*")
 LETTER = re.compile(r"[^\W\d]")
 GUESTBOOK = re.compile(any_word("guestbook"))
 _LABELS = re.compile(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
@@ -13,10 +12,11 @@ from crawl_and_count.web import read_times
 
 from ..found import elements
 from . import clues
-from .blocks import Block, Slot, read_blocks
+from .blocks import Slot, read_blocks
 from .outline import Box, Outline
 from .runs import surroundings
 from .slots import author_slots
+from .teasers import have_plain_titles, have_titles
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 BEST_LIKENESS = 1.5
 SIGNS_NEEDED = 5  # of a forum, on a page that is judged alone
 _SAMPLE = 12
-_REPLY_PREFIX = re.compile(r"(?i)^\W*(?:re|aw) ?:\s*")
 
 
 class Sample:
@@ -47,11 +46,11 @@ def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) ->
     sample = Sample(outline, run)
     if sample.share(clues.LETTER.search(block.prose) for block in sample.blocks) < 0.6:  # a list's rows hold figures
         return 0, []
-    if not _has_any_sign(sample) or _points_elsewhere(sample):
+    if not _has_any_sign(sample) or have_titles(sample.blocks, sample.surroundings):
         return 0, []
     slots = author_slots(sample.blocks)
     likeness = _Signs(sample, slots, signs_needed).likeness() if slots else 0
-    if likeness and _lists_other_pages(sample, slots, outline.page):
+    if likeness and _is_a_list(sample, slots, outline.page):
         return 0, []
     return likeness, slots
 
@@ -63,29 +62,13 @@ def _has_any_sign(sample: Sample) -> bool:
     )
 
 
-def _points_elsewhere(sample: Sample) -> bool:
-    """Teasers, lists of topics and search results each have a title that leads to another page."""
-    if sample.share(pointers := set(map(Block.pointer, sample.blocks, sample.surroundings)) - {""}) <= 0.5:
-        return False
-    names = {name for block in sample.blocks for slot, name in block.names.items() if slot.strength >= 2}
-    return _are_titles(sample, pointers - names)
-
-
-def _are_titles(sample: Sample, link_texts: set[str]) -> bool:
-    """The posts of one thread may each link to it by its subject."""
-    return sample.share({_REPLY_PREFIX.sub("", text)[:25] for text in link_texts}) > 0.5
-
-
-def _lists_other_pages(sample: Sample, slots: list[Slot], page: Page) -> bool:
+def _is_a_list(sample: Sample, slots: list[Slot], page: Page) -> bool:
     """A list of topics, of excerpts or of one member's posts may have no marked titles, and all that a thread has."""
     names = [block.name(slots) for block in sample.blocks]
-    if (is_one_persons := len(set(names)) == 1) and clues.is_page_of(names[0], page):
+    if len(set(names)) == 1 and clues.is_page_of(names[0], page):
         return True
-    if is_comments_section(sample.run[0].element):  # where a subject may link to its own comment
-        return False
-    is_suspect = is_one_persons or sample.share(block.is_teaser for block in sample.blocks) > 0.7
-    links = set(map(Block.link_on_site if is_suspect else Block.link_before, sample.blocks, names))
-    return len(names) > 2 and _are_titles(sample, links.difference(names))
+    # Among comments, a subject may link to its own comment.
+    return not is_comments_section(sample.run[0].element) and have_plain_titles(sample.blocks, names)
 
 
 class _Signs:
@@ -145,7 +128,7 @@ class _Signs:
     def _fit_articles(self) -> bool:
         """Articles each have a heading of their own. Posts share their thread's."""
         placed = zip(self.blocks, self.sample.surroundings, self.names, strict=True)
-        headings = {_REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
+        headings = {clues.REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
         return self.sample.share(headings) > 0.7
 
     def _fit_a_comments_section(self) -> bool:

@@ -1,0 +1,73 @@
+"""Teasers, lists of topics and search results look like threads, but each of their blocks leads to another page."""
+
+from itertools import takewhile
+
+from crawl_and_count import Page, origin_of
+
+from ..figures import is_figure_of_replies
+from . import clues
+from .blocks import Block
+from .outline import Box
+
+_CUT_SHORT = ("...", "…", "[...]", "[…]")
+
+
+def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
+    """Whether each has a link that is marked as a title, or that outweighs what the block says."""
+    titles = set(map(_title_of, blocks, surroundings)) - {""}
+    if len(titles) * 2 <= len(blocks):
+        return False
+    names = {name for block in blocks for slot, name in block.names.items() if slot.strength >= 2}
+    return _vary(titles - names, blocks)
+
+
+def have_plain_titles(blocks: list[Block], names: list[str]) -> bool:
+    """An unmarked link is a title if it stands before the name, or anywhere among excerpts or one member's posts."""
+    is_suspect = len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) > 0.7 * len(blocks)
+    links = set(map(_link_on_site if is_suspect else _link_before, blocks, names))
+    return len(blocks) > 2 and _vary(links.difference(names, [""]), blocks)
+
+
+def _vary(titles: set[str], blocks: list[Block]) -> bool:
+    """The posts of one thread may each link to it by its subject."""
+    return len({clues.REPLY_PREFIX.sub("", title)[:25] for title in titles}) * 2 > len(blocks)
+
+
+def _is_excerpt(block: Block) -> bool:
+    """Whether its words are cut short, or it says how many replies there are elsewhere."""
+    short = (reading.text for reading, _ in block.texts if len(reading.text) < 25)
+    return block.prose.endswith(_CUT_SHORT) or any(map(is_figure_of_replies, short))
+
+
+def _title_of(block: Block, around: Box) -> str:
+    for reading, box in block.texts_around(around):
+        is_long = len(reading.text) > max(len(block.prose), 15)
+        stands_out = box.link and (is_long or any(near.style.is_title for near in box.chain(3)))
+        if stands_out and _may_be_a_title(reading, box, block.outline.page):
+            return reading.text
+    return ""
+
+
+def _link_before(block: Block, author: str) -> str:
+    before = takewhile(lambda text: text[0].name != author, block.texts)
+    return next((reading.text for reading, box in before if _may_be_a_title(reading, box, block.outline.page)), "")
+
+
+def _link_on_site(block: Block, author: str) -> str:
+    page = block.outline.page
+    for reading, box in block.texts:
+        href = box.link or ""
+        is_on_site = "//" not in href or page.host in href or origin_of(page.url) in href
+        if is_on_site and reading.name != author and _may_be_a_title(reading, box, page):
+            return reading.text
+    return ""
+
+
+def _may_be_a_title(reading: clues.Reading, box: Box, page: Page) -> bool:
+    """Whether it links to another page, and is no date, number, button or member's name."""
+    href, is_button = box.link, reading.is_label and reading.text[:3].lower() != "re:"
+    if not href or is_button or reading.is_when or reading.text.isdigit():
+        return False
+    if href.startswith(("#", "javascript:")) or clues.is_profile_link(href):
+        return False
+    return (page.resolve(href) or "").partition("#")[0] not in ("", page.url, page.canonical_url)
