@@ -56,7 +56,8 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
     )
     profile.figures = list(dict.fromkeys([*given.figures, *figure_selectors(sample)]))
     profile.title = given.title or title_selector(sample)
-    profile.title_frame = given.title_frame if any(given.title_frame) else title_frame(sample, profile.title)
+    if not any(given.title_frame) and any(frame := title_frame(sample, profile.title)):
+        profile.title_frame = frame
     profile.date_order = given.date_order or date_order(
         [each.when for each in found], sample[0].page.language if sample else ""
     )
