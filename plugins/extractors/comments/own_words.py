@@ -54,7 +54,6 @@ _LEADING_SCRAPS = re.compile(
     rf"(?i)(?:(?:#\d*|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
 )
 _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-–—|·•»* ]*")
-_LONGEST_SCRAP = 40
 _tag = attrgetter("tag")
 _SIGNATURE = re.compile(r"\n(?:_{15,20}(?=\n|\Z)|-- \n).*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n?")
@@ -131,8 +130,6 @@ def _unsigned(text: str) -> str:
 
 def _without_scraps(text: str) -> str:
     """Drop the bare texts that stood between the parts of the byline, and the buttons after the words."""
-    if len(text) > _LONGEST_SCRAP and "\n" not in text[:_LONGEST_SCRAP] and "\n" not in text[-_LONGEST_SCRAP:]:
-        return text
     if leading := _LEADING_SCRAPS.match(text):
         text = text[leading.end() :].lstrip()
     end = len(text)

@@ -186,3 +186,8 @@ def test_an_advert_in_the_markup_of_a_post_and_an_imported_pingback_are_no_comme
     assert [each.author for each in comments(phpbb(1, "Ann", "Hi") + advert + phpbb(2, "Bob", "Hi"))] == ["Ann", "Bob"]
     pingback = drupal(2, "A blog").replace("Said by A blog.", "[...] as Ann says [...]")
     assert [each.author for each in comments(drupal(1, "Ann") + pingback)] == ["Ann"]
+
+
+def test_a_long_rule_after_the_words_is_left_out():
+    words = "A first line that is a good deal longer than any byline."
+    assert [each.text for each in comments(comment("Ann", 1, f"{words}<p>{'-' * 60}"))] == [words]

@@ -121,8 +121,9 @@ def test_an_archive_with_one_email_on_each_page():
         )
         return f"<h1>Rye</h1><ul>{headers}</ul><pre>Bob wrote:\n&gt; Why?\n\nBecause.\n-- \nAnn</pre>"
 
-    found = comments(*map(mail, ['"Ann Lee" &lt;ann@a.test&gt;', "bob@a.test (Bob Ray)", "cy@a.test"]))
-    assert sorted(each.author for each in found) == ["Ann Lee", "Bob Ray", "cy"]
+    by_list = {"a": '"Ann Lee" &lt;ann@a.test&gt;', "b": "bob@a.test (Bob Ray)", "c": "cy@a.test"}
+    found = comments(*(Page(f"http://a.test/{name}/1.html", mail(sender).encode()) for name, sender in by_list.items()))
+    assert [each.author for each in found] == ["Ann Lee", "Bob Ray", "cy"]
     assert {(each.time, each.title, each.text) for each in found} == {("1998-11-18T18:15:06-05:00", "Rye", "Because.")}
     assert total(mail("Ann"), *(f"<p>{sentence(number)}" for number in range(9))) == 0
 
