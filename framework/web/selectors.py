@@ -34,7 +34,7 @@ def shortened(selector: str, classes: Classes) -> str:
     """Give the alternatives that can match where there are only these classes. It is empty if none can."""
     text = _joined(classes)
     possible = [alternative for alternative, needs in _grouped(selector) if _is_met(needs, classes, text)]
-    return ", ".join(dict.fromkeys(possible))
+    return ", ".join(possible)
 
 
 @lru_cache(maxsize=2000)

@@ -16,7 +16,7 @@ from .figures import figures_on
 from .found import Found, is_pingback
 from .mail import read_mail
 from .nesting import within_nesting_limit
-from .platforms import read_opener, read_templates, templates_for
+from .platforms import own_templates, read_opener, read_templates, templates_for
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
@@ -75,7 +75,7 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
 def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: bool) -> tuple[list[Found], list[Note]]:
     notes: list[Note] = []
     if not found and profile.divided and (twin := with_parts(page, ", ".join(profile.divided))):
-        found, share = read_templates(twin, templates_for(profile), profile)
+        found, share = read_templates(twin, own_templates(profile), profile)
         is_sure = share > 0
     if not found and profile.mail and (found := read_mail(page)):
         return found, []

@@ -78,7 +78,7 @@ def _without_navigation(body: Element) -> Element:
 def _marked_words(page: Page) -> str:
     """MHonArc says where a message ends, and so where the archive's own footer starts."""
     marked = page.html.partition("<!--X-Body-of-Message-->")[2].partition("<!--X-Body-of-Message-End-->")[0]
-    return Page("", marked.encode(), "utf-8").dom.remove(_QUOTED).to_text()
+    return Page("", marked.encode(), "utf-8").dom.remove(_QUOTED).to_text() if marked else ""
 
 
 def _has(headers: dict[int, re.Match[str]], label: re.Pattern[str]) -> tuple[int, str] | None:

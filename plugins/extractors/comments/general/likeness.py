@@ -50,7 +50,7 @@ def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) ->
         return 0, []
     slots = author_slots(sample.blocks)
     likeness = _Signs(sample, slots, signs_needed).likeness() if slots else 0
-    if likeness and _is_a_list(sample, slots, outline.page):
+    if likeness and _lists_other_pages(sample, slots, outline.page):
         return 0, []
     return likeness, slots
 
@@ -62,7 +62,7 @@ def _has_any_sign(sample: Sample) -> bool:
     )
 
 
-def _is_a_list(sample: Sample, slots: list[Slot], page: Page) -> bool:
+def _lists_other_pages(sample: Sample, slots: list[Slot], page: Page) -> bool:
     """A list of topics, of excerpts or of one member's posts may have no marked titles, and all that a thread has."""
     names = [block.name(slots) for block in sample.blocks]
     if len(set(names)) == 1 and clues.is_page_of(names[0], page):

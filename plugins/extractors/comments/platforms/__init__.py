@@ -32,9 +32,12 @@ def _openers() -> list[Template]:
     return [template for template in platforms().values() if template.opener]
 
 
+def own_templates(profile: Profile) -> list[Template]:
+    return [template for template in profile.templates if not template.opener]
+
+
 def templates_for(profile: Profile) -> list[Template]:
-    own = (template for template in profile.templates if not template.opener)
-    return [*own, *(_in_order(*profile.rules) if profile.platforms else ())]
+    return [*own_templates(profile), *(_in_order(*profile.rules) if profile.platforms else ())]
 
 
 @lru_cache(maxsize=100)

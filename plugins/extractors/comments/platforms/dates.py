@@ -53,8 +53,9 @@ def _elsewhere(
     parts: Sequence[Sequence[Element]], bylines: list[Element | None], template: Template, heads: set[Element]
 ) -> Iterator[list[str]]:
     """A theme may use a date's class for something else, or print the date with the name."""
+    tried = first_in(parts[0], template.any_date)
     for selector in template.date:
-        if selector != ":scope" and first_in(parts[0], selector) not in (None, first_in(parts[0], template.any_date)):
+        if selector != ":scope" and first_in(parts[0], selector) not in (None, tried):
             yield [_own_date(each, template, heads, selector) for each in parts]
     yield [byline.text if byline else "" for byline in bylines]
     yield [_text_around(byline, heads) for byline in bylines]

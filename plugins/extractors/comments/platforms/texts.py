@@ -43,7 +43,8 @@ def _words(
     if template.siblings:
         whole = [[part for part in each if part not in unwanted] for each in whole]
     elif ":scope" in template.author:
-        whole = [() if each[0] in bylines else each for each in whole]
+        all_byline = set(bylines)
+        whole = [() if each[0] in all_byline else each for each in whole]
     texts = iter(words_among(page, whole, unwanted, template.any_date))
     return [next(texts) if body is None else words_in(body, page) for body in bodies]
 
