@@ -1,5 +1,6 @@
 """Joins the versions of a comment that the first pass has kept, and parts comments that only share an id."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from datetime import date
@@ -16,6 +17,7 @@ from .records import RENAMED, CommentRecord
 
 _LONG_NUMBER = 4  # digits, from which a number is no mere place in a thread
 _MOST_COMPARED = 6
+_SECONDS = re.compile(r":(?!00)\d\d")
 _decoder = msgspec.json.Decoder(CommentRecord)
 
 
@@ -86,9 +88,9 @@ def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
         return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
     if one.id == other.id:
         return _are_same_by_id(first, second)
-    is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted) and (
-        first.is_posted or second.is_posted
-    )
+    if is_same_author and one.thread != other.thread and _share_moment(one, other):
+        return True
+    is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted)
     paths = {without_paging(each.thread).partition("/")[2] for each in (one, other)}
     is_one_thread = len(paths) == 1 or (bool(one.title) and letters_of(one.title) == letters_of(other.title))
     return is_of_two_sources and is_same_author and is_one_thread and _days_apart(one.time, other.time) <= 1
@@ -121,19 +123,28 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
         is_alike |= len(words) >= TELLING_LENGTH and (bool(one.time) or first.lead[:1] == second.lead[:1])
         is_one_thread = one.thread == other.thread or (one.title == other.title and is_alike)
     if words == other_words:
-        is_unique = (
-            len(words) >= TELLING_LENGTH and len(one.time) > 10 and not (first.is_declared and second.is_declared)
-        )
+        is_unique = len(words) >= TELLING_LENGTH and len(one.time) > 10 and _share_title(one, other)
+        is_unique = (is_unique or _share_second(one, other)) and not (first.is_declared and second.is_declared)
         anchor, other_anchor = (each.url.partition("#")[2] for each in (one, other))
         is_telling = len(words) >= TELLING_LENGTH or not (first.is_declared and second.is_declared)
         if is_telling and len(one.time) > 10 and anchor and anchor == other_anchor:
             return True  # as on a page that lists whole threads
-        return first.repeat == second.repeat and (is_one_thread or (is_unique and _share_title(one, other)))
+        return first.repeat == second.repeat and (is_one_thread or is_unique)
     return is_one_thread and first.turn == second.turn and _is_edit(words, other_words)
 
 
 def _share_title(one: Comment, other: Comment) -> bool:
     return one.title in other.title or other.title in one.title
+
+
+def _share_second(one: Comment, other: Comment) -> bool:
+    """A program may open several topics at once, and some sites print every time with ":00"."""
+    return one.time[:19] == other.time[:19] and bool(_SECONDS.match(one.time, 16)) and not one.opens
+
+
+def _share_moment(one: Comment, other: Comment) -> bool:
+    has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
+    return _share_second(one, other) or (has_same_minute and one.title == other.title != "")
 
 
 def _is_edit(words: str, other: str) -> bool:

@@ -53,7 +53,8 @@ def surveyed(
             raise
         except Exception as error:
             raise Failure(f"The survey of the extractor '{name}' failed: {describe(error)}") from None
-    return replace(site, options=site.options | learnt)
+    by_text = learnt.get(COMMENT_FINDER, {}).pop("match_by_text", False)
+    return replace(site, options=site.options | learnt, match_by_text=site.match_by_text or by_text)
 
 
 def surveyed_on(site: Site, catalog: Catalog, pages: Sequence[Page]) -> Site:

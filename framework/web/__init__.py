@@ -2,7 +2,7 @@
 
 from .dates import DateOrder, date_order, read_period, read_times, tells_time
 from .decompression import BadBody, decompress, too_large, zstd_module
-from .languages import any_word
+from .languages import any_word, weekday_names
 from .page import MAX_PAGE_BYTES
 from .paragraphs import FURNITURE, NOT_TEXT, Paragraph, furniture_of, paragraphs, text_of
 from .sniffing import SNIFFED_BYTES, looks_like_html, read_content_type
@@ -39,5 +39,6 @@ __all__ = [
     "text_of",
     "time_in_zone",
     "too_large",
+    "weekday_names",
     "zstd_module",
 ]

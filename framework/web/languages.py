@@ -45,6 +45,7 @@ def month_names(language: str = "") -> dict[str, int]:
 
 @cache
 def weekday_names(language: str = "") -> dict[str, int]:
+    """Give the number of each weekday, from 0 for Monday, by its names in lower case."""
     return _numbered("weekdays", language, 0)
 
 

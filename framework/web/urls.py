@@ -24,8 +24,11 @@ _PAGING = re.compile(
       | (?<=[?&])(?: (?:c?page|pg|start|offset)=(?:\d*|last|all) | (?:sort|order|print|replytocom)=[^&]*
                  | view=(?:print\w*|flat|threaded|unread|all|full|mobile) ) (?:&|$)"""
 )
-# SMF's `topic=12.15` and Vanilla's `/discussion/12/title/p2` are paging only in those places.
-_PAGING_OF_TOPIC = re.compile(r"([?;&/]topic[=,]\d+)\.(?:\d+|msg\d+|new)|(/discussion/\d+/[^/]+)/p\d+$")
+# SMF's `topic=12.15`, Vanilla's `/discussion/12/title/p2` and Discourse's `/t/title/12/15` are paging only there.
+_PAGING_OF_TOPIC = re.compile(
+    r"""(?x) (?P<smf>[?;&/]topic[=,]\d+)\.(?:\d+|msg\d+|new) | (?P<vanilla>/discussion/\d+/[^/]+)/p\d+$
+      | (?P<discourse>/t/\d*[^/\d][^/]*/\d+)/\d+(?=$|\?|\.html$)"""
+)
 _LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=|/p(?=\d+$))(?!0*[01]\b)\d|(?:start=|offset=|topic[=,]\d+\.)0*[1-9]")
 _SECOND_VIEW = re.compile(
     r"""(?ix) [?&;-](?:view[=-]print\w*|action[=-]print(?:page|view)?|print(?:able)?[=-](?:1|yes|true)|wap2?|amp(?:=1)?)
@@ -105,7 +108,7 @@ def page_guid(url: str) -> str:
 @lru_cache(maxsize=256)
 def first_page_of(url: str) -> str:
     """Give a URL without its paging, sorting and choice of view."""
-    url = _PAGING_OF_TOPIC.sub(lambda paged: f"{paged[1]}.0" if paged[1] else paged[2], url)
+    url = _PAGING_OF_TOPIC.sub(lambda paged: paged["vanilla"] or paged["discourse"] or f"{paged['smf']}.0", url)
     return _PAGING.sub("", url).rstrip("?&")
 
 
