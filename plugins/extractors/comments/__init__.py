@@ -68,8 +68,8 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
     from .survey import survey
 
     templated = [page for page in pages if not isinstance(page, Batch)]
-    learnt: dict[str, Any] = msgspec.to_builtins(survey(templated, urls, Profile(**options)))
-    return learnt
+    profile, match_by_text = survey(templated, urls, Profile(**options))
+    return {**msgspec.to_builtins(profile), "match_by_text": match_by_text}
 
 
 def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: bool) -> tuple[list[Found], list[Note]]:

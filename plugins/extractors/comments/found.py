@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 PREVIEW = "[id*=preview i]:is([id*=comment i], [id*=live i]), .comment-preview"  # of what a reader is typing
 _CUT = ("[...]", "[…]")
+ELLIPSES = ("...", "…", *_CUT)
+_CUT_BY_WORDPRESS = (*ELLIPSES, "….")
 _PINGS = ("Pingback", "Trackback")
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
@@ -105,4 +107,13 @@ def is_pingback(found: Found) -> bool:
     """Where no markup marks one, its byline does, or its text, which is an excerpt that is cut at both ends."""
     author, text = found.comment.author, found.comment.text
     is_excerpt = text.startswith(_CUT) and text.endswith(_CUT) and "\n" not in text
-    return is_excerpt or (author.startswith(_PINGS) and author.split()[0].rstrip(":") in _PINGS)
+    is_named_so = author.startswith(_PINGS) and author.split()[0].rstrip(":") in _PINGS
+    return is_excerpt or is_named_so or (text.endswith(_CUT_BY_WORDPRESS) and _has_trackback_title(found))
+
+
+def _has_trackback_title(found: Found) -> bool:
+    """WordPress prints the other blog's title in bold above the excerpt, and cuts it alike."""
+    title, _, excerpt = found.comment.text.partition("\n\n")
+    bold = (each for part in found.parts for each in part.select("p > strong:only-child"))
+    is_cut = title.endswith(ELLIPSES) and "\n\n" not in excerpt
+    return is_cut and any(each.text.split() == title.split() for each in bold)

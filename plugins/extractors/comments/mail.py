@@ -12,6 +12,7 @@ from crawl_and_count.web import any_word, read_times, tells_time
 
 from .found import Found
 from .own_words import without_quoted_mail
+from .titles import REPLY_PREFIX
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -21,7 +22,6 @@ _FROM = re.compile(any_word("from"))
 _DATE = re.compile(any_word("date"))
 _SUBJECT = re.compile(r"(?i)subject")
 _LABELS = _FROM, _DATE, _SUBJECT
-_ANSWERING = re.compile(r"(?i)(?:^|(?<=\] ))(?:(?:re|aw|sv|odp|fwd?)(?:\[\d+\])? ?: ?)+")
 _ADDRESS = re.compile(r"\s*[<\[][^<>]*[>\]]?\s*$|^\S+(?:@| at )\S+ \((?=.*\)$)")
 _NAVIGATION_MARKUP = "nav, map, .foot, ul.links, li:has(ul, a):has(> strong), li:has(> strong > a):not(:has(em))"
 _QUOTED = "blockquote:is([type=cite], [class*=quote], [style*=border])"
@@ -64,7 +64,7 @@ def read_mail(page: Page) -> list[Found]:
 
 def mark_as_mail(mail: Comment, page: Page) -> None:
     """The count then joins it to the others with its subject."""
-    mail.title, mail.thread = _ANSWERING.sub("", mail.title), thread_of_mail(page.thread_url, mail.time)
+    mail.title, mail.thread = REPLY_PREFIX.sub("", mail.title), thread_of_mail(page.thread_url, mail.time)
 
 
 def _without_navigation(body: Element) -> Element:

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from crawl_and_count.web import any_word, tells_time, text_of
+from crawl_and_count.web import any_word, tells_time, text_of, weekday_names
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -23,11 +23,12 @@ _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name], .name > b, .postauth
 _SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
 _PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
-    rf"^\[?(?:{any_word('posted')} (?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
+    rf"^\[?(?:(?:{any_word('posted')} ){{1,2}}(?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
     rf"|(?:by|{any_word('by_alone')}|By(?= .*\d))(?= )"
     r"|(?:On|Am|Le|El) .{6,40}\d:\d\d[^,]{0,10},(?= ))\s?"
 )
 _DATE_THEN_BY = re.compile(rf"((?:{any_word('posted', 'on')} |(?=\d)).{{0,50}}\d.{{0,10}}?) {any_word('by')} ")
+_AGE_THEN_BY = re.compile(rf"^.*\d \w+ {any_word('ago')} {any_word('by')} ")
 _AFTER = re.compile(
     rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…|,$)
                 | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
@@ -37,7 +38,7 @@ _AFTER = re.compile(
 )
 # A date may follow each of these.
 _JOINT = re.compile(
-    rf"\s(?:{any_word('on')}|[-–—|·•»@:])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\("
+    rf"^(?:on|at)\s|\s(?:{any_word('on')}|[-–—|·•»@:])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\("
 )
 _STARTS_WITH_DATE = re.compile(r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ ]|\d\d? \w+ \w+\W*$)")
 
@@ -58,12 +59,19 @@ def _speaks(text: str) -> bool:
 @lru_cache(maxsize=50_000)
 def bare_name(text: str) -> str:
     text = " ".join(text.split())
-    name = _AFTER.sub("", _BEFORE.sub("", _PLACE_IN_THREAD.sub("", text[:LONGEST_BYLINE])))
+    name = _AGE_THEN_BY.sub("", _PLACE_IN_THREAD.sub("", text[:LONGEST_BYLINE]))
+    name = _AFTER.sub("", _BEFORE.sub("", name))
     if (dated := _DATE_THEN_BY.match(name)) and tells_time(dated[1]):
         name = name[dated.end() :]
     for joint in _JOINT.finditer(name):
         rest = name[joint.end() :]
         if _STARTS_WITH_DATE.match(rest) and tells_time(rest):
             name = _AFTER.sub("", name[: joint.start()])
+            name = "" if joint[0] == ", " and _is_weekday(name) else name
             break
     return text if len(name) > _LONGEST_NAME else name.strip()
+
+
+def _is_weekday(word: str) -> bool:
+    """Many of the short forms are also names."""
+    return len(word) > 5 and word.lower() in weekday_names()

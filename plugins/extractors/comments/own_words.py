@@ -46,14 +46,15 @@ _OF_TABLES = ("table", "thead", "tbody", "tfoot", "tr", "th", "td")
 # Where no element holds the words alone, these stand around them.
 _AROUND = (
     "header, footer, form, time, .says, .avatar, .comment-author, .comment_author, .comment-meta, .commentmetadata, "
-    ".comment-metadata, .comment-header, .comment-footer, [class*=commentnum i], .comment-number, .commentid, "
-    ".comment-actions, .submitted, .links, .children, .replies, .comment-respond, "
+    ".comment_meta, .comment-metadata, .comment-header, .comment-footer, [class*=commentnum i], "
+    ".comment-number, .commentid, .comment-actions, .submitted, .links, .children, .replies, .comment-respond, "
     ":is(.reply, .comment_reply):not(:has(p))"
 )
 _LEADING_SCRAPS = re.compile(
     rf"(?i)(?:(?:#\d*|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
 )
-_TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|[-–—|·•»* ]*")
+_TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|comments are closed\.?|[-–—|·•»* ]*")
+_MOST_WORDS_OF_A_DATE = 6
 _tag = attrgetter("tag")
 _SIGNATURE = re.compile(r"\n(?:_{15,20}(?=\n|\Z)|-- \n).*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n?")
@@ -95,33 +96,36 @@ def _texts_of(parts: list[Element], spare: Element, page: Page, dates: str) -> l
     _remove_from_each(parts, page.shortened(_AROUND), spare)
     for each in parts:
         for date in each.select(dates):
-            if not _is_in_a_sentence(date):
+            if not _is_said(date):
                 date.extract()
         # Some themes put every comment's words in a blockquote.
         if (quote := each.select_one("blockquote")) and quote.text.strip() == each.text.strip():
             quote.tag = "blockquote" if quote.select_one("cite") else "div"
     _remove_from_each(parts, page.shortened(_NOT_OWN), spare)
-    return [each.to_text() for each in (map(_without_tables, parts) if spare.select_one(_LAYOUT) else parts)]
+    return [each.to_text() for each in (map(_without_tables, parts) if spare.select_one("td") else parts)]
 
 
 def _remove_from_each(parts: list[Element], selector: str, spare: Element) -> None:
     """Side by side in one element, they take one call, and what was around them has no say."""
-    spare.clear()
-    spare.extend([part for part in parts if part != spare])
+    if spare != parts[0]:  # as it is where the whole page is one comment
+        spare.clear()
+        spare.extend(parts)
     spare.remove(selector)
 
 
 def _without_tables(element: Element) -> Element:
     """Forums lay out posts with them, and a cell is rendered on one line, whatever it holds."""
-    for each in list(element.iter_elements(_OF_TABLES, include_self=True)) if element.select_one(_LAYOUT) else ():
+    is_layout = element.tag in ("tr", "tbody") or element.select_one(_LAYOUT)
+    for each in list(element.iter_elements(_OF_TABLES, include_self=True)) if is_layout else ():
         each.tag = "div"
     return element
 
 
-def _is_in_a_sentence(element: Element) -> bool:
-    """A link to another comment has the markup of the link that a theme puts around a date."""
-    text, is_in_a_paragraph = element.text, element.closest("p") not in (None, element)
-    return is_in_a_paragraph and any(map(str.isalpha, text)) and not tells_time(text[:LONGEST_BYLINE])
+def _is_said(element: Element) -> bool:
+    """A link to another comment has the markup of the link around a date, and a plain cell that of the date's cell."""
+    text = element.text[:LONGEST_BYLINE]
+    is_among_words = element.closest("p") not in (None, element) or len(text.split()) > _MOST_WORDS_OF_A_DATE
+    return is_among_words and any(map(str.isalpha, text)) and not tells_time(text)
 
 
 def _unsigned(text: str) -> str:

@@ -12,6 +12,7 @@ from crawl_and_count.web import is_later_page
 
 from .found import Found, area_of, elements
 from .own_words import QUOTATIONS
+from .titles import REPLY_PREFIX
 
 if TYPE_CHECKING:
     from turbohtml import Element, Node
@@ -43,7 +44,6 @@ _CURRENT_PAGE = (
     ".page-numbers.current, .pagelinks > strong, .pager-current"
 )
 _LATER_TITLE = re.compile(r"(?i)\b(?:page|seite|p[aá]gina|strona|страница) (?!1\b)\d")
-_REPLY_SUBJECT = re.compile(r"(?i)\s*(?:re|aw|sv|odp) ?:")
 
 
 def link_replies(page: Page, found: list[Found]) -> None:
@@ -162,4 +162,4 @@ def opens_thread(page: Page, first: Found) -> bool:
 
 
 def _is_reply_subject(text: str, post: Found) -> bool:
-    return bool(_REPLY_SUBJECT.match(text)) and " ".join(text.split()) not in post.comment.text
+    return bool(REPLY_PREFIX.match(text)) and " ".join(text.split()) not in post.comment.text

@@ -1,8 +1,13 @@
-"""A thread's title, by what the survey has learnt of the site."""
+"""A thread's title, without what a site or a reply puts around it."""
+
+import re
 
 from crawl_and_count import Comment, Page, clean_text
 
 from .profile import Profile
+
+# A mailing list puts its own name first, in brackets.
+REPLY_PREFIX = re.compile(r"(?i)(?:^\W*|(?<=\] ))(?:(?:re|aw|sv|odp|fwd?)(?:\[\d+\])? ?:\s*)+")
 
 
 def whole_title(page: Page, first: Comment, selector: str | None) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from crawl_and_count import Page
+from crawl_and_count import Page, Site
 from crawl_and_count.testing import comments
 from support.web import comment
 
@@ -191,3 +191,47 @@ def test_an_advert_in_the_markup_of_a_post_and_an_imported_pingback_are_no_comme
 def test_a_long_rule_after_the_words_is_left_out():
     words = "A first line that is a good deal longer than any byline."
     assert [each.text for each in comments(comment("Ann", 1, f"{words}<p>{'-' * 60}"))] == [words]
+
+
+def test_a_ticket_opens_its_thread():
+    ticket = (
+        '<div class="ticket"><div id="ticket"><table><td headers="h_reporter">Ann</table>'
+        '<div class="description"><h3>Description</h3><div class="searchable">It leaks.</div></div></div></div>'
+    )
+    assert [(each.author, each.opens, each.text) for each in comments(ticket)] == [("Ann", True, "It leaks.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_comment"),
+    [
+        ("<p><strong>Their title…</strong></p><p>The start of their article…</p>", False),
+        ("<p><strong>Their title...</strong></p><p>All of their article….</p>", False),
+        ("<p>Well…</p><p>I wonder…</p>", True),
+        ("<p><strong>And now…</strong></p><p>The plan.</p><p>And the parts…</p>", True),
+    ],
+)
+def test_a_trackback_is_known_by_its_bold_title(text, is_comment):
+    assert len(comments(comment("Ann", 1), f'<li id="comment-2"><b class="fn">Bob</b>{text}</li>')) == 1 + is_comment
+
+
+def test_a_notice_that_a_topic_was_closed_is_no_post():
+    post = '<div class="crawler-post" id="post_{}"><b class="creator"><a>Ann</a></b><div class="post">{}</div></div>'
+    assert len(comments(post.format(1, "<img src=a.png>") + post.format(2, "\n "))) == 1
+
+
+def test_a_template_may_take_the_whole_page():
+    site = Site(name="a", options={"comment-authors": {"templates": [{"item": "html", "author": ["b"]}]}})
+    assert [each.text for each in comments("<b>Ann</b><p>Well put.</p>", site=site)] == ["Well put."]
+
+
+def test_the_last_of_a_flat_thread_ends_with_its_own_words():
+    flat = "".join(f"<h4>{name} wrote on May 5, 2013:</h4><p>This is what {name} has to say.</p>" for name in "ABC")
+    template = {"item": "h4", "author": [":scope"], "siblings": 9}
+    site = Site(name="a", options={"comment-authors": {"templates": [template]}})
+    assert comments(f"{flat}<p>Comments are closed.</p>", site=site)[-1].text == "This is what C has to say."
+
+
+def test_a_byline_of_items_with_underscores_in_their_classes():
+    byline = '<ul class="comment_meta"><li class="comment_author">Ann <li>Nov 28, 2008 at 4:46 pm</ul>'
+    (found,) = comments(f'<div id="comment-4">{byline}<p>Well put.</p></div>')
+    assert (found.time, found.text) == ("2008-11-28T16:46", "Well put.")

@@ -91,6 +91,14 @@ MARKUPS = {
     '<abbr class="timeago">{when}</abbr><div class="user-info"><a>{name}</a></div></div></div>{text}</div>',
     "question2answer": '<div class="qa-a-list-item" id="a{n}">{text}<span class="qa-a-item-who-data">{name}</span>'
     '<span class="qa-a-item-when-data">{when}</span></div>',
+    "trac": '<div id="changelog"><div class="change" id="trac-change-{n}"><h3 class="change"><a href="#comment:1">'
+    'comment:1</a> Changed <a class="timeline" title="2020-03-05T10:15:00Z in Timeline">3 years</a> ago by {name}</h3>'
+    '<div class="comment"><p>{text}</p></div></div></div>',
+    "unknown, aged": '<div class="comment"><h4>Added by <a href="/users/1">{name}</a> '
+    '<a title="2020-03-05 10:15">almost 9 years</a> ago</h4><p>{text}</p></div>',
+    "unknown, signed below": '<div class="comment"><p>Quite so</p><div>@<a href="/member/9">cy</a> {text}</div>'
+    '<div class="foot"><a href="/member/1">{name}</a> at {when}</div></div>',
+    "unknown, announced": '<div class="comment"><b>Comment posted by {name}</b> <i>{when}</i><p>{text}</p></div>',
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
@@ -250,5 +258,5 @@ def test_undated_comments_count_once_over_a_threads_pages_and_its_print_view():
 def test_every_rule_has_a_markup():
     rules = tomllib.loads((ROOT / "plugins/extractors/comments/platforms.toml").read_text())
     used = {comments(thread(markup))[0].rule for markup in MARKUPS.values()}
-    # These two take a whole page: see cases/pipermail and test_comment_fields.py.
-    assert rules.keys() - used == {"pipermail", "drupal-topic"}
+    # These take a whole page: see cases/pipermail and test_comment_fields.py.
+    assert rules.keys() - used == {"pipermail", "drupal-topic", "trac-ticket"}

@@ -156,3 +156,40 @@ def test_a_template_from_one_misjudged_page_does_not_read_every_archive():
 
     pages = [articles(20, ""), *(articles(number, "<h3>{text}</h3>") for number in range(21, 40))]
     assert len(comments(*THREADS, *pages)) == 54
+
+
+def test_a_thread_whose_posts_each_have_no_replies_and_a_link():
+    row = BYLINE + '<b>0 replies</b><p>{text}</p>See <a href="/t/{day}">{title}</a>'
+    assert len(comments(listing(row))) == 10
+
+
+def test_a_post_whose_rows_of_buttons_look_like_its_heading():
+    markup = (
+        '<tr><td class="row1"><span class="name">{name}</span><td>Mar {day}, 2011 1:15 pm'
+        "<td><i>On the baking of rye loaves</i>"
+        '<tr><td class="row2">Joined: 19.04.2002<td>{text}'
+        '<tr><td class="row1"><a href="/profile/1">Profile</a>'
+    )
+    pages = [thread(number, 6, markup).replace("<div id=list>", "<table>") for number in range(4)]
+    lines = {line for each in comments(*pages) for line in each.text.splitlines()}
+    assert lines >= {sentence((number, place)) for number in range(4) for place in range(6)}
+
+
+def test_an_opening_post_that_shares_only_one_of_the_replies_classes():
+    reply = f'<div class="reply message" id="m{{day}}">{BYLINE}<div class="said">{{text}}</div></div>'
+    opener = f'<div class="message">{BYLINE}<div class="said">{{text}}</div></div><h3>Replies ({{size}})</h3>'
+    pages = [
+        thread(n, size, reply).replace(
+            "<div id=list>", "<div id=list>" + opener.format(name=NAMES[n % 5], day=1, text=sentence(n), size=size)
+        )
+        for n, size in enumerate([0, 0, 1, 1, 1, 4, 5, 6, 5, 4])
+    ]
+    assert len(comments(*pages)) == 10 + 27
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("forum", 20), ("news", 0)])
+def test_a_forum_that_gives_each_post_a_page(folder, expected):
+    markup = f'<div class="posting"><h1>Rye {{day}}</h1><p>{BYLINE}</p><p>{{text}}</p></div>'
+    bodies = (markup.format(name=NAMES[day % 5], day=day, text=sentence(day)) for day in range(1, 21))
+    pages = (Page(f"http://a.test/{folder}/{number}", body.encode()) for number, body in enumerate(bodies))
+    assert len(comments(*pages)) == expected

@@ -308,3 +308,22 @@ def test_one_subject_is_another_thread_on_another_list_or_years_later():
         mail("users/2011/4.html", "5 May 2011 20:00 +0000"),
     )
     assert sorted((each.url[-6], each.thread[-6]) for each in found) == [("1", "1"), ("2", "1"), ("3", "3"), ("4", "4")]
+
+
+def test_a_template_from_a_page_of_pingbacks_takes_no_comments_from_a_rule():
+    item = '<li id="comment-{}"><cite>{}</cite> Says: <small>May 5, 2013 at 10:15</small><p>{}</p></li>'
+    linked = '<a class="url" href="http://b.test/">{}</a>'
+    blog = [
+        item.format(f"{n}1", linked.format("Ann"), sentence(n)) + item.format(f"{n}2", "Bob", sentence(-n))
+        for n in range(1, 5)
+    ]
+    ping = item.format(9, linked.format("A blog"), f"[…] {sentence(9)} […]").replace("</li>", "<a>Reply</a></li>")
+    pages = [f'<h3>Comments</h3><ol class="commentlist">{each}</ol>' for each in (*blog, ping)]
+    assert count("comment-authors", *pages) == {"Ann": 4, "Bob": 4}
+
+
+def test_short_sentences_without_spaces_are_no_names():
+    markup = '<div class="item"><p>{text}</p><div><a href="/member/1">{name}</a> 2019-12-2{day} 10:15</div></div>'
+    said = ["我不觉得，真的。", "显示服务器出错，又恢复了。", "这个办法很好，谢谢！", "还有别的办法吗？"]
+    posts = (markup.format(name=NAMES[n % 3], day=n, text=text) for n, text in enumerate(said))
+    assert [each.text for each in comments("<h3>Comments</h3>" + "".join(posts))] == said

@@ -53,7 +53,7 @@ class Block:
                 for place, (reading, box) in enumerate(self.texts)
                 if not (box.link or reading.is_label or (reading.is_when and len(reading.text) < 60))
                 and (box.style.is_prose or len(reading.text) > 60)
-                and not (reading.name and (place == 0 or box.style.hints or box.tag in ("b", "cite", "strong")))
+                and not (reading.name and _may_hold_a_name(box, is_first=place == 0))
             ),
             key=len,
             default="",
@@ -83,7 +83,7 @@ class Block:
         """By slot, the first text that could be a name."""
         names: dict[Slot, str] = {}
         for place, (reading, box) in enumerate(self.texts[: self.parts[0].end - self.parts[0].start]):
-            if reading.name and not (box.link and self._is_this_page(box.link)):
+            if reading.name and not (box.link and (self._is_this_page(box.link) or self._is_mentioned(place))):
                 for slot in _slots(box, self.parts, said=self._is_introduced(place)):
                     # A bare number is a name only where the markup says so.
                     if slot not in names and (slot.strength >= 2 or any(map(str.isalpha, reading.name))):
@@ -128,6 +128,9 @@ class Block:
                 box for box in boxes if box.tag in _PARAGRAPHS and box.style.is_prose and not holds_byline(box)
             ]
         return "\n\n".join(filter(None, (words_in(box.element, self.outline.page) for box in paragraphs or [body])))
+
+    def _is_mentioned(self, place: int) -> bool:
+        return place > 0 and self.texts[place - 1][0].text.endswith("@")
 
     def _is_introduced(self, place: int) -> bool:
         """Whether words such as "by" or "says" stand in the text, or beside it."""
@@ -184,6 +187,10 @@ class Block:
         return "#" not in href and page.url.endswith(href[-8:]) and page.resolve(href) == page.url
 
 
+def _may_hold_a_name(box: Box, is_first: bool) -> bool:
+    return (is_first and box.tag != "p") or bool(box.style.hints) or box.tag in ("b", "cite", "strong")
+
+
 def _is_byline(reading: clues.Reading, box: Box, author: str) -> bool:
     """A comment's own sentence can hold its author's name or a date too, but not in an element meant for that."""
     if reading.name == author or (reading.is_when and len(reading.text) < 60) or box.tag == "time":
@@ -194,7 +201,7 @@ def _is_byline(reading: clues.Reading, box: Box, author: str) -> bool:
 def read_blocks(outline: Outline, run: list[Box], sample: int | None = None) -> list[Block]:
     starts = [box.start for box in run[1 : sample and sample + 1]] + [len(outline.texts)]
     blocks = [Block(outline, [box], min(box.end, end)) for box, end in zip(run[:sample], starts, strict=False)]
-    if sum(len(block.prose) > 20 for block in blocks) * 2 >= len(blocks):
+    if len({block.prose for block in blocks if len(block.prose) > 20}) * 2 >= len(blocks):  # a subject repeats
         return blocks
     # Some markup has no element around a comment: a heading is followed by its text.
     spans = [

@@ -12,6 +12,7 @@ from crawl_and_count.web import any_word, tells_time
 from ..divided import PART
 from ..found import PREVIEW
 from ..names import VERBS, bare_name
+from ..titles import REPLY_PREFIX
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -66,14 +67,14 @@ COMMENTS_HEADING = re.compile(
     rf"\b(?!(?i:comment|reply|response|answers?)\b)"
     rf"{any_word('comments', 'heading', 'guestbook')}\b|コメント|评论"
 )
-REPLY_PREFIX = re.compile(r"(?i)^\W*(?:re|aw) ?:\s*")
+_ENDS_A_CLAUSE = re.compile(r"\w{3}[，。？！]")  # in scripts that have no spaces to count
 LETTER = re.compile(r"[^\W\d]")
 GUESTBOOK = re.compile(any_word("guestbook"))
 _LABELS = re.compile(
-    rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts")}
+    rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts", "other_date")}
       | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
       | (?:post|add|leave|write)[ ](?:a[ ])?(?:new[ ])?(?:comment|reply)
-      | log[ ]?in.* | re:.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
+      | log[ ]?in.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
     ) \W*"""
 )
 
@@ -82,6 +83,11 @@ def is_other_date(before: str, text: str) -> bool:
     """Whether a date is when someone joined or edited. A name such as "Last Man" may stand before it."""
     name = read_short_text(text).name
     return bool(_OTHER_DATE.search(f"{before} {'' if f'{name} - ' in text else text[:20]}"))
+
+
+def has_time_as_title(element: Element) -> bool:
+    title = element.attr("title")
+    return title is not None and title[:1].isdigit() and ":" in title and tells_time(title)
 
 
 def labels(element: Element) -> str:
@@ -126,11 +132,10 @@ class Reading(NamedTuple):
 def read_short_text(raw: str) -> Reading:
     text = " ".join(raw.split())
     name = bare_name(text)
-    is_name = (
-        not INTRODUCES.search(text)
-        and len(name) <= 50
-        and name.count(" ") < 6
-        and not _LABELS.fullmatch(name)
-        and not tells_time(name)
-    )
-    return Reading(text, tells_time(text), bool(_LABELS.fullmatch(text)), name if is_name else "")
+    is_short = len(name) <= 50 and name.count(" ") < 6 and not _ENDS_A_CLAUSE.search(name)
+    is_name = is_short and not (INTRODUCES.search(text) or _is_label(name) or tells_time(name))
+    return Reading(text, tells_time(text), _is_label(text), name if is_name else "")
+
+
+def _is_label(text: str) -> bool:
+    return bool(_LABELS.fullmatch(text) or REPLY_PREFIX.match(text))

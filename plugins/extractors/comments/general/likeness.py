@@ -11,6 +11,7 @@ from crawl_and_count import Page
 from crawl_and_count.web import read_times
 
 from ..found import elements
+from ..titles import REPLY_PREFIX
 from . import clues
 from .blocks import Slot, read_blocks
 from .outline import Box, Outline
@@ -128,7 +129,7 @@ class _Signs:
     def _fit_articles(self) -> bool:
         """Articles each have a heading of their own. Posts share their thread's."""
         placed = zip(self.blocks, self.sample.surroundings, self.names, strict=True)
-        headings = {clues.REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
+        headings = {REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
         return self.sample.share(headings) > 0.7
 
     def _fit_a_comments_section(self) -> bool:

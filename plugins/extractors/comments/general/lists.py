@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from crawl_and_count.web import any_word
 
 from ..found import Found
-from .clues import LETTER
+from .clues import LETTER, speaks_of_comments
 from .likeness import is_comments_section
 
 _LAST_POST = re.compile(any_word("last_post"))
@@ -16,8 +16,8 @@ def is_a_list(found: Sequence[Found]) -> bool:
     """A thread has words, dates and several authors, and runs from its oldest post or from its newest."""
     if sum(bool(LETTER.search(each.comment.text)) for each in found) * 2 < len(found):
         return True
-    if is_comments_section(found[0].parts[0]):
-        return False
+    if is_comments_section(first := found[0].parts[0]):  # which an article below "Comments off" seems to be too
+        return not (len(found) > 2 or speaks_of_comments(first) or found[0].comment.time or found[0].number)
     is_dated = sum(bool(each.when) for each in found) >= 0.9 * len(found)
     has_one_author = len(found) > 2 and len({each.comment.author for each in found}) == 1
     names_last_posts = sum(bool(_LAST_POST.search(each.parts[0].text)) for each in found) * 2 > len(found)

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from itertools import pairwise
 
 from . import clues
+from .blocks import Block
 from .outline import Box, Outline
 
 _CONTAINERS = {"div", "li", "article", "section", "p", "blockquote", "header", "h4", "h5", "h6"}
@@ -28,14 +29,21 @@ def find_runs(outline: Outline) -> list[list[Box]]:
             if box.tag == "tr" and (cell := box.element.select_one("td[class], th[class], td[rowspan]")):
                 # Where a post takes several rows, their first cells tell them apart.
                 runs[box.tag, ">", _FROM_FIRST_DIGIT.sub("", cell.attr("class") or "")].append(box)
-    distinct = {tuple(run): run for run in runs.values() if len(run) > 1 or _may_be_lone_comment(run[0], outline)}
+    found = [*runs.values(), *(_dated_rows(run, outline) for run in runs.values())]
+    distinct = {tuple(run): run for run in found if len(run) > 1 or (run and _may_be_lone_comment(run[0], outline))}
     return sorted(distinct.values(), key=len, reverse=True)
 
 
+def _dated_rows(run: list[Box], outline: Outline) -> list[Box]:
+    """A post's row and the row of buttons under it may look alike, but for the date."""
+    return [row for row in run if Block(outline, [row], row.end).when] if run[0].tag == "tr" else []
+
+
 def _is_dated_heading(box: Box, outline: Outline) -> bool:
-    """Any other of its rank is an article's title."""
-    texts = outline.texts[box.start : box.end] if box.tag == "h3" else ()
-    return any(reading.is_when and clues.TIMED.search(reading.text) for reading, _ in texts)
+    """Any other of these ranks is an article's title."""
+    texts = outline.texts[box.start : box.end] if box.tag in ("h2", "h3") else ()
+    sign = clues.TIMED if box.tag == "h3" else clues.SPEAKS
+    return any(reading.is_when and sign.search(reading.text) for reading, _ in texts)
 
 
 def _may_be_lone_comment(box: Box, outline: Outline) -> bool:

@@ -4,12 +4,12 @@ from itertools import takewhile
 
 from crawl_and_count import Page, origin_of
 
-from ..figures import is_figure_of_replies
+from ..figures import tells_of_replies
+from ..found import ELLIPSES
+from ..titles import REPLY_PREFIX
 from . import clues
 from .blocks import Block
 from .outline import Box
-
-_CUT_SHORT = ("...", "…", "[...]", "[…]")
 
 
 def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
@@ -23,29 +23,34 @@ def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
 
 def have_plain_titles(blocks: list[Block], names: list[str]) -> bool:
     """An unmarked link is a title if it stands before the name, or anywhere among excerpts or one member's posts."""
-    is_suspect = len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) > 0.7 * len(blocks)
+    is_suspect = len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) * 2 > len(blocks)
     links = set(map(_link_on_site if is_suspect else _link_before, blocks, names))
     return len(blocks) > 2 and _vary(links.difference(names, [""]), blocks)
 
 
 def _vary(titles: set[str], blocks: list[Block]) -> bool:
     """The posts of one thread may each link to it by its subject."""
-    return len({clues.REPLY_PREFIX.sub("", title)[:25] for title in titles}) * 2 > len(blocks)
+    return len({REPLY_PREFIX.sub("", title)[:25] for title in titles}) * 2 > len(blocks)
 
 
 def _is_excerpt(block: Block) -> bool:
-    """Whether its words are cut short, or it says how many replies there are elsewhere."""
+    """Whether its words are cut short, or it says that there are replies elsewhere."""
     short = (reading.text for reading, _ in block.texts if len(reading.text) < 25)
-    return block.prose.endswith(_CUT_SHORT) or any(map(is_figure_of_replies, short))
+    return block.prose.endswith(ELLIPSES) or any(map(tells_of_replies, short))
 
 
 def _title_of(block: Block, around: Box) -> str:
     for reading, box in block.texts_around(around):
         is_long = len(reading.text) > max(len(block.prose), 15)
         stands_out = box.link and (is_long or any(near.style.is_title for near in box.chain(3)))
-        if stands_out and _may_be_a_title(reading, box, block.outline.page):
+        if stands_out and _may_be_a_title(reading, box, block.outline.page) and not _is_permalink(box, block):
             return reading.text
     return ""
+
+
+def _is_permalink(link: Box, block: Block) -> bool:
+    """A comment's subject may link to it by an address of its own."""
+    return (link.link or "").endswith(f"#{block.id}") and clues.speaks_of_comments(block.parts[0].element)
 
 
 def _link_before(block: Block, author: str) -> str:
@@ -65,7 +70,7 @@ def _link_on_site(block: Block, author: str) -> str:
 
 def _may_be_a_title(reading: clues.Reading, box: Box, page: Page) -> bool:
     """Whether it links to another page, and is no date, number, button or member's name."""
-    href, is_button = box.link, reading.is_label and reading.text[:3].lower() != "re:"
+    href, is_button = box.link, reading.is_label and not REPLY_PREFIX.match(reading.text)
     if not href or is_button or reading.is_when or reading.text.isdigit():
         return False
     if href.startswith(("#", "javascript:")) or clues.is_profile_link(href):

@@ -70,7 +70,7 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
 def _fit_their_template(found: list[Found], template: Template) -> bool:
     """Selectors that were learnt from plain markup may find the layout of other pages, which has no dates."""
     is_plain = template.date and not re.search(r"[.#\[]", template.item.replace(f".{PART}", ""))
-    return not is_plain or any(tells_time(each.when[:LONGEST_BYLINE]) for each in found)
+    return not (is_plain or ":scope" in template.date) or any(tells_time(each.when[:LONGEST_BYLINE]) for each in found)
 
 
 def _without_lookalikes(found: list[Found], template: Template) -> list[Found]:

@@ -22,7 +22,7 @@ from .texts import texts_of
 if TYPE_CHECKING:
     from turbohtml import Element
 
-_AFTER_A_THREAD = "form, nav, footer, h1, h2, h3, #respond, [class*=nav], [class*=pagin]"
+_AFTER_A_THREAD = "form, nav, footer, h1, h2, h3, #respond, .nocomments, .no-comments, [class*=nav], [class*=pagin]"
 
 
 def read_items(page: Page, template: Template, items: list[Item], order: DateOrder | None) -> list[Found]:

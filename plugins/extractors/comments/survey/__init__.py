@@ -9,18 +9,17 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from crawl_and_count import Page, SettingError
-from crawl_and_count.extraction import lasting_words
 from crawl_and_count.messages import suggest
 from crawl_and_count.web import date_order
 
-from ..found import Found
 from ..nesting import within_nesting_limit
 from ..platforms import platforms, read_opener, templates_for
 from ..profile import Profile
-from ..second_views import is_search_result, only_copies
+from ..second_views import only_copies
 from ..template import check_selectors
 from .choosing import challenge_rules, learn, learn_divided, learn_mail
-from .openers import learn_opener
+from .copies import are_renumbered, keep_unmatched_views
+from .openers import learn_lone_posts, learn_opener
 from .sampled import Sampled, guarded, read_by, unread, usual_look
 from .stated import figure_selectors
 from .titles import title_frame, title_selector
@@ -28,8 +27,8 @@ from .titles import title_frame, title_selector
 _LARGEST_PAGE = 2**21
 
 
-def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profile:
-    """Give a profile that keeps all that is given."""
+def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> tuple[Profile, bool]:
+    """Give a profile that keeps all that is given, and whether copies must be known by their text."""
     _check(given)
     profile = replace(given, templates=[*given.templates], not_comments=[*given.not_comments])
     readable = (guarded(within_nesting_limit, page) for page in pages if len(page.body) < _LARGEST_PAGE)
@@ -46,6 +45,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
         learn(sample, profile)
         learn_divided(sample, profile)
         learn_opener(sample, profile)
+        learn_lone_posts(sample, profile)
     for each in sample:
         if opener := read_opener(each.page, profile):
             each.found = [opener, *(found for found in each.found if found.parts[0] != opener.parts[0])]
@@ -66,31 +66,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> Profil
         profile.skip_second_views, profile.only_copies = True, orphans
         if views and by_url is None and profile.general:
             keep_unmatched_views(views, found, profile, is_whole_site=len(pages) == len(urls))
-    return profile
-
-
-def keep_unmatched_views(views: list[Sampled], originals: list[Found], profile: Profile, is_whole_site: bool) -> None:
-    """Where URLs do not tell which thread a view is of, its posts do. In a mere sample, only their authors can."""
-
-    def marks(some: list[Found]) -> set[tuple[str, str]]:
-        traits = (
-            (each.comment, trait)
-            for each in some
-            for trait in (lasting_words(each.comment.text)[:20], each.comment.time[:16])
-        )
-        return {(comment.author, trait * is_whole_site) for comment, trait in traits if trait or not is_whole_site}
-
-    trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
-    views = [each for each in views if not is_search_result(each.page)]
-    for each in views:
-        each.found = read_by(each, templates_for(profile), profile)
-    learn(unread(views), trial)
-    known = marks(originals)
-    unmatched = [each for each in views if each.found and known.isdisjoint(marks(each.found))]
-    if unmatched and (is_whole_site or len(unmatched) > 0.8 * len(views)):
-        profile.templates += trial.templates
-        profile.only_copies |= {each.page.url for each in unmatched}
-        profile.skip_second_views = is_whole_site
+    return profile, are_renumbered(found)
 
 
 def _check(given: Profile) -> None:

@@ -14,8 +14,9 @@ from ..general import best_run
 from ..general.outline import Outline
 from ..mail import read_mail
 from ..profile import Profile
-from ..template import Template
+from ..template import GENERAL, Template
 from .evidence import (
+    adds_opening_posts,
     are_articles,
     are_lists,
     bears_out,
@@ -55,13 +56,28 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         elif are_articles(new):
             continue
         elif len(unread(sample)) < len(sample) and (are_lists(new) or not is_borne_out):
-            if not any(found.parts[0].closest(item) for each in sample for found in each.found):
+            if not any(_touches(item, found) for each in sample for found in each.found):
                 profile.not_comments.append(item)
+        elif template and _does_harm(template, sample, profile):
+            continue
         elif template and new and len(profile.templates) - known < _MOST_TEMPLATES:
-            _adopt(template, new, profile)
+            if adds_opening_posts(readings):
+                _adopt(template, readings, profile, place=known)
+            else:
+                _adopt(template, new, profile)
         else:
             for each, found in new.items():
                 each.found = found
+
+
+def _does_harm(template: Template, sample: list[Sampled], profile: Profile) -> bool:
+    """It would come before the platforms' rules, so it would take their pages, even where it finds less there."""
+    by_rules = (each for each in sample if each.found and each.found[0].comment.rule != GENERAL)
+    return any(0 < len(read_by(each, [template], profile)) < len(each.found) for each in by_rules)
+
+
+def _touches(selector: str, found: Found) -> bool:
+    return bool(found.parts[0].closest(selector) or found.parts[0].select_one(selector))
 
 
 def learn_mail(pages: list[Sampled], profile: Profile) -> None:
@@ -106,8 +122,8 @@ def _is_read_by(templates: list[Template], sampled: Sampled) -> bool:
     return any(sampled.found[0].parts[0].matches(template.item) for template in templates)
 
 
-def _adopt(template: Template, readings: Readings, profile: Profile) -> None:
-    profile.templates.append(template)
+def _adopt(template: Template, readings: Readings, profile: Profile, place: int | None = None) -> None:
+    profile.templates.insert(len(profile.templates) if place is None else place, template)
     for each, found in readings.items():
         each.found = found
 
@@ -115,7 +131,9 @@ def _adopt(template: Template, readings: Readings, profile: Profile) -> None:
 def _candidates(pages: list[Sampled], profile: Profile) -> list[_Candidate]:
     """Each kind of block that the detector finds, with its template if one reads it alike, the likeliest first."""
     candidates: list[_Candidate] = []
-    for item, detected, is_sure in _detected_kinds(pages, profile):
+    kinds = list(_detected_kinds(pages, profile))
+    threads = {each for _, detected, _ in kinds for each in detected}
+    for item, detected, is_sure in kinds:
         template = learn_template(item, list(detected.values()))
         readings = {each: found for each in pages if template and (found := read_by(each, [template], profile))}
         if not reads_alike(readings, detected):
@@ -124,7 +142,7 @@ def _candidates(pages: list[Sampled], profile: Profile) -> list[_Candidate]:
             template = replace(template, forum=True)
             readings = {each: read_by(each, [template], profile) for each in readings}
         if is_sure or (template and is_a_forum(readings)):
-            candidates.append(_Candidate(template, readings, item, bears_out(detected, readings)))
+            candidates.append(_Candidate(template, readings, item, bears_out(threads, readings)))
     pure = (each for each in candidates if not any(mixes_in(each.readings, other.readings) for other in candidates))
     return sorted(pure, key=lambda each: (each.is_borne_out, merit(each.readings)), reverse=True)
 

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Set
 from operator import itemgetter
 
 from crawl_and_count.extraction import lasting_words
 from crawl_and_count.web import any_word
 
 from ..found import Found
+from ..general.clues import LETTER, read_short_text
 from ..general.lists import is_a_list
-from .sampled import Readings, agreement
+from .sampled import Readings, Sampled, agreement
 
 _NOBODY = re.compile(any_word("nobody", "guest"))
 _PAGES_FOR_FURNITURE = 3
@@ -18,9 +20,15 @@ _PAGES_FOR_ARTICLES = 10
 
 def merit(readings: Readings) -> tuple[bool, int, int]:
     """What is never found twice on a page may be the element around all posts."""
-    sound = sum(1 if _has_words(one) else -1 for found in readings.values() for one in found)
-    agreeing = agreement(readings.items()) if sound > 0 else 0
-    return max(map(len, readings.values()), default=0) > 1, agreeing, sound
+    sound = sum(1 if _has_words(one) and _has_a_name(one) else -1 for found in readings.values() for one in found)
+    agreeing = agreement(readings.items())
+    is_chance = sound <= 0 or agreeing * 10 < len(readings)
+    return max(map(len, readings.values()), default=0) > 1, 0 if is_chance else agreeing, sound
+
+
+def _has_a_name(found: Found) -> bool:
+    """A template that takes too much finds figures and labels in the place of names."""
+    return bool(LETTER.search(found.comment.author)) and not read_short_text(found.comment.author).is_label
 
 
 def _has_words(found: Found) -> bool:
@@ -36,10 +44,11 @@ def reads_alike(readings: Readings, detected: Readings) -> bool:
     return same >= 0.8 * total
 
 
-def bears_out(detected: Readings, readings: Readings) -> bool:
+def bears_out(detected: Set[Sampled], readings: Readings) -> bool:
     """One misjudged page can give a template that reads many, on which the detector has rightly found no thread."""
     long = [each for each, found in readings.items() if len(found) > 2]
-    return sum(each in detected for each in long) * 3 >= len(long)
+    agreeing = agreement((each, readings[each]) for each in long)
+    return max(sum(each in detected for each in long), agreeing) * 3 >= len(long)
 
 
 def states_replies(readings: Readings) -> bool:
@@ -47,6 +56,13 @@ def states_replies(readings: Readings) -> bool:
     stating = [(each, found) for each, found in readings.items() if each.own_figures]
     one_short = sum(any(own.count == len(found) - 1 for own in each.own_figures.values()) for each, found in stating)
     return one_short > max(1, len(stating) / 2)
+
+
+def adds_opening_posts(readings: Readings) -> bool:
+    """Whether, on the pages that are read already, it finds the same posts and one before them."""
+    both = [(found, each.found) for each, found in readings.items() if each.found]
+    adding = sum([one.parts[0] for one in new[1:]] == [one.parts[0] for one in old] for new, old in both)
+    return adding * 2 > len(both) and all(len(new) >= len(old) for new, old in both)
 
 
 def is_furniture(readings: Readings) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from statistics import median_low
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -54,7 +55,7 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
 
 def _siblings(pages: Sequence[Sequence[Found]]) -> int:
     """Nothing marks where the last comment ends, unless only words follow it in its container."""
-    fewest = min(len(each.parts) for found in pages for each in found) - 1
+    fewest = median_low(min(len(each.parts) for each in found) for found in pages) - 1
     after = (each for found in pages for each in elements(found[-1].parts[0].next_siblings))
     return _MOST_SIBLINGS if fewest and all(each.matches(_WORDS) for each in after) else fewest
 

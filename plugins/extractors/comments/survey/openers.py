@@ -1,4 +1,4 @@
-"""Finds a forum's opening post where it has other markup than the replies, as on sites of questions and answers."""
+"""Finds posts that have no like on their page: an opening post in markup of its own, or one with a page to itself."""
 
 from __future__ import annotations
 
@@ -21,29 +21,45 @@ from ..general.outline import Outline
 from ..profile import Profile
 from ..template import GENERAL
 from .learning import learn_template
-from .sampled import Sampled, guarded
+from .sampled import Sampled, guarded, unread
 from .selectors import selector_for_all
 
 if TYPE_CHECKING:
     from turbohtml import Element
 
-_OF_A_FORUM = re.compile(r"(?i)(?<![a-z])(?:forum|topic|thread|question|discussion)s?(?![a-z])")
+_OF_A_FORUM = re.compile(r"(?i)(?<![a-z])(?:forum|topic|thread|question|discussion)s?(?![a-z])|^t/")
 _MOST_PAGES = 20
 _FEWEST_AUTHORS = 3
+_FEWEST_LONE_POSTS = 10
 
 
 def learn_opener(sample: list[Sampled], profile: Profile) -> None:
     """A blog's article stands in the same place. But that is not called a topic, and few people write those."""
-    threads = [each for each in sample if each.found and _is_learnt_post(each.found[0])][:_MOST_PAGES]
+    if threads := [each for each in sample if each.found and _is_learnt_post(each.found[0])][:_MOST_PAGES]:
+        _learn({each.page: _places_above(each) for each in threads}, profile, most_by_one=0.5)
+
+
+def learn_lone_posts(sample: list[Sampled], profile: Profile) -> None:
+    """Some forums give every post a page of its own, so that no page shows a thread."""
+    pages = [each.page for each in unread(sample) if _is_on_a_forum(each.page)]
+    if len(pages) > max(_FEWEST_LONE_POSTS, 0.8 * len(sample)):
+        _learn({page: _around_heading(page) for page in pages[: 2 * _MOST_PAGES]}, profile, most_by_one=0.8)
+
+
+def _learn(places: dict[Page, list[Element]], profile: Profile, most_by_one: float) -> None:
     kinds = defaultdict[str, list[Found]](list)
-    for each in threads:
-        if opener := guarded(partial(_post_above, first=each.found[0].parts[0], profile=profile), each.page):
+    for page, own in places.items():
+        if own and (opener := guarded(partial(_post_among, places=own, profile=profile), page)):
             kinds[selector_for_all(opener.parts[:1])].append(opener)
     item, openers = max(kinds.items(), key=lambda kind: len(kind[1]), default=("", []))
     authors = Counter(opener.comment.author for opener in openers)
-    if len(openers) * 2 < len(threads) or len(authors) < _FEWEST_AUTHORS or max(authors.values()) * 2 > len(openers):
+    if len(openers) * 2 < len(places) or len(authors) < _FEWEST_AUTHORS:
         return
-    if template := learn_template(item, [[opener] for opener in openers]):
+    if all(opener.parts[0].select_one("h1") for opener in openers):  # or else the replies' box may be its like
+        item += ":has(h1)"
+    if max(authors.values()) <= most_by_one * len(openers) and (
+        template := learn_template(item, [[opener] for opener in openers])
+    ):
         profile.templates.append(replace(template, opener=GENERAL, forum=False))
 
 
@@ -51,10 +67,20 @@ def _is_learnt_post(found: Found) -> bool:
     return found.comment.rule == GENERAL and not is_comments_section(found.parts[0])
 
 
-def _post_above(page: Page, first: Element, profile: Profile) -> Found | None:
-    is_on_a_forum = _OF_A_FORUM.search(page.url.split("/", 3)[-1])
-    if not (places := [each for each in _just_before(first) if is_on_a_forum or _OF_A_FORUM.search(labels(each))]):
-        return None
+def _is_on_a_forum(page: Page) -> bool:
+    return bool(_OF_A_FORUM.search(page.url.split("/", 3)[-1]))
+
+
+def _places_above(thread: Sampled) -> list[Element]:
+    before = _just_before(thread.found[0].parts[0])
+    return [each for each in before if _is_on_a_forum(thread.page) or _OF_A_FORUM.search(labels(each))]
+
+
+def _around_heading(page: Page) -> list[Element]:
+    return [above for heading in page.dom.select("h1")[-1:] for above in elements(islice(heading.ancestors, 2))]
+
+
+def _post_among(page: Page, places: list[Element], profile: Profile) -> Found | None:
     outline = Outline(page, profile.not_comments)
     return next(filter(None, (lone_post(outline, each, profile) for each in places)), None)
 
