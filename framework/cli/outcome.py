@@ -73,6 +73,8 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
         terminal.ranking(heading(section), top)
         if section.audit and section.audit.threads:
             _tell_audit(terminal, section.audit)
+        if section.doubt:
+            terminal.show(section.doubt)
         for note in section.notes:
             terminal.show(
                 f"On {note.pages:,} of the pages, such as {one_line(note.example)}: {one_line(note.text, 500)}"

@@ -2,12 +2,13 @@
 
 from .batch import Batch
 from .comment import CONTENT_ID, complete_comments, id_in_thread, lasting_words
-from .extractor import Figure, Surprise
+from .extractor import GENERAL, Figure, Surprise
 from .guard import ExtractorFailure, Guard
 from .mail import thread_of_mail
 
 __all__ = [
     "CONTENT_ID",
+    "GENERAL",
     "Batch",
     "ExtractorFailure",
     "Figure",

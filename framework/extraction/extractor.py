@@ -11,6 +11,7 @@ from .batch import Batch
 from .comment import Comment
 
 COMMENT_FINDER = "comment-authors"  # the extractor of this name finds a site's comments
+GENERAL = "general"  # the rule of comments in markup that no platform's rule knows
 
 
 class Hit(Struct, gc=False):

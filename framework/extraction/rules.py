@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ from ..messages.errors import SettingError, suggest
 from ..web.dates import read_dates
 from ..web.numbers import read_number
 from ..web.page import Page
-from ..web.text import clean_text
+from ..web.text import clean_text, without_markup
 from .extractor import Extractor, Hit, Note
 
 if TYPE_CHECKING:
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 _FIELDS = ("key", "id", "group", "date", "value")
 _XPATH = re.compile(r"xpath:|\.?\.?/|[@(]|\.$|(?:string|normalize-space|concat|substring[\w-]*|text)\(")
 _CSS_VALUE = re.compile(r"(.*?)(?:::text|::attr\(([^)]+)\)|\s*@([\w:-]+))?", re.DOTALL)
-_TAG = re.compile(r"<[^<>]*>")
 
 Found = dict[str, str]  # by field
 Select = Callable[["Node"], "list[Node | str]"]
@@ -122,7 +120,7 @@ def _regex_finder(rule: Rule, source: str, where: str) -> Callable[[Page], Itera
             found = {field: match[group] or "" for field, group in groups.items()}
             if "key" not in found:
                 found["key"] = next(filter(None, map(match.group, spare)), "") if spare else match[0]
-            yield {field: html.unescape(_TAG.sub("", text)) for field, text in found.items()}
+            yield {field: without_markup(text) for field, text in found.items()}
 
     return find
 

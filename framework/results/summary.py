@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from ..extraction.extractor import GENERAL
 from ..extraction.fields import Fields
 from ..messages.wording import counted
 from ..settings.narrowing import Narrowing
@@ -142,6 +143,19 @@ class Section(Struct, kw_only=True):
     groups: dict[str, int | float] = field(default_factory=dict)  # the largest, with their totals
     timeline: Timeline = field(default_factory=dict)
     group_timelines: dict[str, Timeline] = field(default_factory=dict)  # of the largest groups
+
+    @property
+    def doubt(self) -> str:
+        """A sentence on comments that were found in unknown markup, unless the site's figures bear them out."""
+        audit, guessed = self.audit, self.rules.get(GENERAL, 0)
+        if audit is None or audit.shortfall or guessed <= _LARGE_SHARE * self.total:
+            return ""
+        if audit.agreeing * 2 > audit.threads and audit.stated * 2 >= self.total:
+            return ""
+        return (
+            f"No rule knows the markup of {counted(guessed, 'comments')}, and the site's own figures do not confirm "
+            "the count. Compare a thread with what `crawl-and-count try SITE URL` finds on it."
+        )
 
     @property
     def advice(self) -> str:

@@ -5,7 +5,7 @@ import html
 import re
 import unicodedata
 
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_TAG = re.compile(r"<(?:/?[a-zA-Z]|!)[^<>]*>")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -19,7 +19,11 @@ def clean_text(text: str) -> str:
 
 def text_in_markup(markup: str) -> str:
     """Give the text of a name or a title that is written as HTML."""
-    return clean_text(html.unescape(_TAG.sub("", markup)))
+    return clean_text(without_markup(markup))
+
+
+def without_markup(markup: str) -> str:
+    return html.unescape(_TAG.sub("", markup))
 
 
 def valid_text(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-GENERAL = "general"  # the name of the detector, and of the templates that the survey makes of its findings
+from crawl_and_count.extraction import GENERAL
 
 
 class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):

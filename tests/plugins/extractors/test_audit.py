@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.threads import thread
 from support.web import comment
 
 POST = '<div class="post" id="p{0}"><div class="postbody"><p class="author"><strong>Ann</strong></p>{0}</div></div>'
@@ -77,3 +78,12 @@ def test_ignored_names_and_second_copies_do_not_disturb_it(cli):
     (cli.folder / "blog.toml").write_text('seeds = ["http://a.test/"]\nignore = ["Ann"]')
     cli.count_files("blog.toml", {"a.html": article(1, "3 comments", 3), "b.html": article(1, "3 comments", 3) + "<p>"})
     assert (cli.summary()["audit"]["threads"], cli.summary()["audit"]["agreeing"]) == (1, 1)
+
+
+@pytest.mark.parametrize(("figure", "is_doubted"), [("", True), ("<h3>6 posts</h3>", False)])
+def test_a_count_of_unknown_markup_is_doubted_unless_figures_confirm_it(cli, figure, is_doubted):
+    said, _ = audit_of(cli, [figure + thread(number, 6) for number in range(3)])
+    cli("report", "http://a.test/", "--out", cli.out)
+    assert cli.summary()["extractors"][0]["total"] == 18
+    assert ("No rule knows the markup of 18 comments" in said) == is_doubted
+    assert ("Unconfirmed." in (cli.out / "report" / "index.html").read_text()) == is_doubted

@@ -6,12 +6,12 @@ from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Note, Page
+from crawl_and_count.extraction import GENERAL
 from crawl_and_count.web import read_times
 
 from ..found import Found, is_site_wide, link_to, number_in, site_id
 from ..profile import Profile
 from ..replies import opens_thread
-from ..template import GENERAL
 from . import clues
 from .blocks import Block, Slot, read_blocks
 from .likeness import BEST_LIKENESS, SIGNS_NEEDED, is_comments_section, judge

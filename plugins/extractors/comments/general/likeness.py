@@ -140,14 +140,14 @@ class _Signs:
     def _fit_a_forum(self) -> bool:
         """Nothing says "comment", so it takes several signs."""
         is_timed = self.sample.share(block.is_timed for block in self.blocks) > 0.7
-        if self.wordy < 0.4 or self.strength < 1 or not (is_timed or self.is_numbered or self._is_in_order()):
+        if self.wordy < 0.4 or self.strength < 1 or not (is_timed or self.is_numbered or self._runs_forward()):
             return False
         signs = (
             any(clues.POST.search(clues.labels(box.element)) for box in self.run[0].chain(2)),
             self.is_numbered,
             is_timed,
             len(set(self.names)) < len(self.names),  # authors return
-            self._is_in_order(),
+            self._runs_forward(),
             self.strength == 3,
             self.dated >= 0.7,
             len(self.run) > 2,
@@ -155,7 +155,7 @@ class _Signs:
         )
         return sum(signs) >= self.signs_needed
 
-    def _is_in_order(self) -> bool:
+    def _runs_forward(self) -> bool:
         """A thread starts with its oldest post, and a list of articles with its newest."""
         times = [time or "" for time in read_times([block.when for block in self.blocks])]
         return all(times) and times[0] < times[-1] and times == sorted(times)

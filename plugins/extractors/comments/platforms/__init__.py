@@ -10,13 +10,14 @@ from pathlib import Path
 import msgspec
 
 from crawl_and_count import Page
+from crawl_and_count.extraction import GENERAL
 from crawl_and_count.web import tells_time
 
 from ..divided import PART
 from ..found import PREVIEW, Found
 from ..names import LONGEST_BYLINE
 from ..profile import Profile
-from ..template import GENERAL, Template
+from ..template import Template
 from .items import find_items
 from .reading import read_items
 

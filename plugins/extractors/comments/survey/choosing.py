@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from crawl_and_count import Page
+from crawl_and_count.extraction import GENERAL
 
 from ..divided import PART, with_parts
 from ..found import Found, elements
@@ -14,7 +15,7 @@ from ..general import best_run
 from ..general.outline import Outline
 from ..mail import read_mail
 from ..profile import Profile
-from ..template import GENERAL, Template
+from ..template import Template
 from .evidence import (
     adds_opening_posts,
     are_articles,

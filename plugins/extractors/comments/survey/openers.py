@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from crawl_and_count import Page
+from crawl_and_count.extraction import GENERAL
 
 from ..found import Found, elements
 from ..general import lone_post
@@ -19,7 +20,6 @@ from ..general.clues import labels
 from ..general.likeness import is_comments_section
 from ..general.outline import Outline
 from ..profile import Profile
-from ..template import GENERAL
 from .learning import learn_template
 from .sampled import Sampled, guarded, unread
 from .selectors import selector_for_all
