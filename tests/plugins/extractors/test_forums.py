@@ -193,3 +193,16 @@ def test_a_forum_that_gives_each_post_a_page(folder, expected):
     bodies = (markup.format(name=NAMES[day % 5], day=day, text=sentence(day)) for day in range(1, 21))
     pages = (Page(f"http://a.test/{folder}/{number}", body.encode()) for number, body in enumerate(bodies))
     assert len(comments(*pages)) == expected
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        '<div class="area"><h5><a href="#m{day}">Re: Rye</a></h5><div class="smalltext">{when}</div>{body}</div>',
+        '<div class="comment-text">{body}<span class="comment-time"><span>{when}</span></span></div>',
+    ],
+)
+def test_a_subject_and_a_date_beside_the_words_are_no_part_of_them(around):
+    around = around.replace("{when}", "Mar {day}, 2011 1:15 pm").replace("{body}", '<div class="said">{text}</div>')
+    markup = f'<div class="post"><div class="poster">{{name}}</div>{around}</div>'
+    assert [each.text for each in comments(thread(0, 6, markup))] == [sentence((0, place)) for place in range(6)]

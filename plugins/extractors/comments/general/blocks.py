@@ -194,8 +194,9 @@ def _may_hold_a_name(box: Box, is_first: bool) -> bool:
 def _is_byline(reading: clues.Reading, box: Box, author: str) -> bool:
     """A comment's own sentence can hold its author's name or a date too, but not in an element meant for that."""
     if reading.name == author or (reading.is_when and len(reading.text) < 60) or box.tag == "time":
-        return not any(near.style.is_body for near in box.chain(4)) or bool(box.style.hints)
-    return False
+        is_meant_for_it = box.style.hints or not all(near.style.is_prose for near in box.chain(2))
+        return bool(is_meant_for_it) or not any(near.style.is_body for near in box.chain(4))
+    return "#" in (box.link or "") and any(near.style.is_title for near in box.chain(2))  # its subject
 
 
 def read_blocks(outline: Outline, run: list[Box], sample: int | None = None) -> list[Block]:

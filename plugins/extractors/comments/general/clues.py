@@ -31,7 +31,9 @@ _NOT_A_NAME = re.compile(
     r"(?i)rank|title|role|badge|avatar|count|posts|location|date|time|status|level|signat|joined|stats?\b|like|thank"
     r"|edit|mention|quot|reply[-_]?to|group|online|button|btn|tag|categor|subject|icon|initial|label|flag|share|(?<!pro)file|image|product"
 )
-BODY = re.compile(r"(?i)(?:[\w-]*(?:text|txt|copy|cooked)|(?:comment|post|message|e|bbp-reply)[-_]*content)")
+BODY = re.compile(
+    r"(?i)(?:(?!small|medium|large)[\w-]*(?:text|txt|copy|cooked)|(?:comment|post|message|e|bbp-reply)[-_]*content)"
+)
 NOT_PROSE = re.compile(r"(?i)date|time|meta|author|user|button|btn|action|info|stats|foot|head|sig")
 
 _ASIDES = (
