@@ -22,7 +22,7 @@ _CUT_BY_WORDPRESS = (*ELLIPSES, "….")
 _PINGS = ("Pingback", "Trackback")
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
-_YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d|\d[./]\d\d \d\d?:\d\d")
 
 
 class Found(Struct):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 QUOTATIONS = (
     "blockquote, aside.quote, .quote, .quoteheader, .quotefooter, .quotetitle, .quotecontent, .quote-msg, .quotebox, "
     ".quotetop, .quotemain, .citation, .bbcode_quote, .bbCodeQuote, .Quote, .UserQuote, woltlab-quote, "
-    "div:is([class*=quoteblock i], [class*=quote-block i]), "
+    ".bbCodeBlock--quote, div:is([class*=quoteblock i], [class*=quote-block i]), "
     "table:has(td.quote), div:has(> .smallfont + table td.alt2)"
 )
 _CONTROLS = "script, style, noscript, template, button, select, textarea, svg, [hidden]"
@@ -58,7 +58,10 @@ _MOST_WORDS_OF_A_DATE = 6
 _tag = attrgetter("tag")
 _SIGNATURE = re.compile(r"\n(?:_{15,20}(?=\n|\Z)|-- \n).*|\nLast edited by .{1,120}\Z", re.DOTALL)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n?")
-_MAIL_TAIL = re.compile(r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,})\n.*")
+_MAIL_TAIL = re.compile(
+    r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,}"
+    r"|-{14} [^-\n]+ -+(?=\n.{0,300}\n(?i:url) ?:))\n.*"  # an attachment, in any language
+)
 _HAS_GAPS = re.compile(r"\n(?:\n\n|(?<= \n))").search
 _MAY_BE_SIGNED = re.compile(r"\n(?:_____|Last edited by)").search
 _GAPS = re.compile(r"\n\n\n+")

@@ -196,7 +196,7 @@ def test_a_long_rule_after_the_words_is_left_out():
 def test_a_ticket_opens_its_thread():
     ticket = (
         '<div class="ticket"><div id="ticket"><table><td headers="h_reporter">Ann</table>'
-        '<div class="description"><h3>Description</h3><div class="searchable">It leaks.</div></div></div></div>'
+        '<div class="description"><h3>Description</h3><div class="searchable"><p>It leaks.</div></div></div></div>'
     )
     assert [(each.author, each.opens, each.text) for each in comments(ticket)] == [("Ann", True, "It leaks.")]
 
@@ -235,3 +235,10 @@ def test_a_byline_of_items_with_underscores_in_their_classes():
     byline = '<ul class="comment_meta"><li class="comment_author">Ann <li>Nov 28, 2008 at 4:46 pm</ul>'
     (found,) = comments(f'<div id="comment-4">{byline}<p>Well put.</p></div>')
     assert (found.time, found.text) == ("2008-11-28T16:46", "Well put.")
+
+
+@pytest.mark.parametrize(("rest", "lines"), [("Um anexo foi limpo\nURL: a.html", 1), ("It failed.", 3)])
+def test_an_emails_attachment_is_left_out_in_any_language(rest, lines):
+    heading = '<h1>Rye</h1><b>Ann</b><a href="mailto:a">a</a><i>Sun May 5 10:15:00 2013</i>'
+    (mail,) = comments(f"{heading}<pre>Look.\n-------------- Próxima Parte ----------\n{rest}</pre>")
+    assert len(mail.text.splitlines()) == lines

@@ -99,6 +99,11 @@ MARKUPS = {
     "unknown, signed below": '<div class="comment"><p>Quite so</p><div>@<a href="/member/9">cy</a> {text}</div>'
     '<div class="foot"><a href="/member/1">{name}</a> at {when}</div></div>',
     "unknown, announced": '<div class="comment"><b>Comment posted by {name}</b> <i>{when}</i><p>{text}</p></div>',
+    "unknown, listed": '<ul class="comments-info"><li class="comment-name">{name}<li>{when}</ul><p>{text}</p>',
+    "unknown, footed": '<li id="comment-{n}"><p class="who"><cite>{name}</cite>:</p><p>{text}</p>'
+    '<p><small>comment at <a href="#comment-{n}">{when}</a></small></p></li>',
+    "unknown, with a card": '<div class="comment"><div><b>{name}</b><br>Member number : {n}<br>Known from:2007-09-21'
+    "</div><div>{text}</div><span>Time of writing : {when}</span></div>",
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',

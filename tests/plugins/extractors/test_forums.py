@@ -29,6 +29,8 @@ def listing(row, path="list", title="Topics", names=NAMES * 2, days=range(1, 11)
         listing(BYLINE + "<p>{text}</p>", "profile/comments/7", "Ann", ["Ann"] * 10),
         listing(BYLINE + "<p>{text}</p>", days=[7, 2, 9, 1, 8, 3, 4, 6, 5]),
         listing("<p>{text}</p>Last post " + BYLINE),
+        listing(BYLINE + '<p>{text}</p>in <a href="/t/{day}">{title}</a>', days=range(10, 0, -1)),
+        listing(BYLINE + '<p class="snippet">{text}</p>in <a href="/t/{day}">{title}</a>'),
     ],
 )
 def test_a_list_beside_the_threads_adds_nothing(page):
@@ -206,3 +208,9 @@ def test_a_subject_and_a_date_beside_the_words_are_no_part_of_them(around):
     around = around.replace("{when}", "Mar {day}, 2011 1:15 pm").replace("{body}", '<div class="said">{text}</div>')
     markup = f'<div class="post"><div class="poster">{{name}}</div>{around}</div>'
     assert [each.text for each in comments(thread(0, 6, markup))] == [sentence((0, place)) for place in range(6)]
+
+
+def test_an_article_and_the_box_of_its_comments_are_no_run():
+    article = f'<div id="content"><div>Posted by: <a href="/user/2">Ann</a> May 4, 2008</div><p>{sentence(1)}</p></div>'
+    said = f'<li><div class="comment-submitted"><cite>Bob</cite> on June 5, 2008</div><p>{sentence(2)}</p></li>'
+    assert [each.author for each in comments(f'<div>{article}<div id="comments">{said}</div></div>')] == ["Bob"]

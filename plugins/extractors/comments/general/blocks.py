@@ -25,6 +25,8 @@ _PARAGRAPHS = ("p", "pre", "ul", "ol")
 _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
 ID_ATTRIBUTES = ("id", "data-comment-id", "data-post-id", "data-id", "name")
 ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
+_MONTH_ALONE = re.compile(r"\D+\d{4}\W*")
+_LABELLED_DAY = re.compile(r"[^\d:]+:[^:]+")
 _OF_A_PERSON = re.compile("(?i)user|prof|av")
 
 
@@ -61,11 +63,15 @@ class Block:
 
     @cached_property
     def _dated(self) -> tuple[str, Element | None]:
-        """The first date, unless that is as vague as "May 2013" and an exact one follows."""
-        dates = list(islice(self._dates(), 3))
-        exact = (date for date in dates if len(date[0]) < 60 and (clues.TIMED.search(date[0]) or read_date(date[0])))
-        is_vague = dates and re.fullmatch(r"\D+\d{4}\W*", dates[0][0])
-        return (next(exact, dates[0]) if is_vague else dates[0]) if dates else ("", None)
+        """The first date, unless a better one follows a vague "May 2013", or a day with a label, such as of joining."""
+        if not (dates := list(islice(self._dates(), 3))):
+            return "", None
+        short = [date for date in dates if len(date[0]) < 60]
+        if _MONTH_ALONE.fullmatch(dates[0][0]):
+            return next((date for date in short if clues.TIMED.search(date[0]) or read_date(date[0])), dates[0])
+        if _LABELLED_DAY.fullmatch(dates[0][0]):
+            return next((date for date in short if clues.TIMED.search(date[0]) and read_date(date[0])), dates[0])
+        return dates[0]
 
     def _dates(self) -> Iterator[tuple[str, Element]]:
         before = ""
@@ -138,7 +144,7 @@ class Block:
         before = self.texts[place - 1][0].text if place else ""
         after = self.texts[place + 1][0].text if place + 1 < len(self.texts) else ""
         return (
-            len(reading.name) < len(reading.text) - 2
+            (len(reading.name) < len(reading.text) - 2 and not reading.text.startswith(f"{reading.name} : "))
             or bool(len(before) < 60 and clues.INTRODUCES.search(before))
             or bool(len(after) < 60 and clues.SPEAKS.match(after))
         )

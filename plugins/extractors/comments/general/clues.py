@@ -74,9 +74,10 @@ LETTER = re.compile(r"[^\W\d]")
 GUESTBOOK = re.compile(any_word("guestbook"))
 _LABELS = re.compile(
     rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts", "other_date")}
+      | (?:{any_word("posted")}|pingback|trackback)[ ]{any_word("on")}
       | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
       | (?:post|add|leave|write)[ ](?:a[ ])?(?:new[ ])?(?:comment|reply)
-      | log[ ]?in.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
+      | log[ ]?in.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ | \D{{2,30}}:[ ]\d+ |
     ) \W*"""
 )
 

@@ -10,7 +10,7 @@ from .blocks import Block
 from .outline import Box, Outline
 
 _CONTAINERS = {"div", "li", "article", "section", "p", "blockquote", "header", "h4", "h5", "h6"}
-_CONTAINERS |= {"table", "tr", "td", "dl", "dt", "dd"}
+_CONTAINERS |= {"table", "tr", "td", "dl", "dt", "dd", "ul"}
 _FROM_FIRST_DIGIT = re.compile(r"\d.*")
 
 
@@ -24,7 +24,7 @@ def find_runs(outline: Outline) -> list[list[Box]]:
             written = box.element.attr("id")
             if written and (prefix := _FROM_FIRST_DIGIT.sub("#", written)) != written:
                 runs[box.tag, "#", prefix].append(box)
-            elif not box.style.classes:
+            elif not (box.style.classes or written):  # one with a name of its own is a part of the layout
                 runs[tuple([(above.tag, above.style.classes) for above in box.chain(3)])].append(box)
             if box.tag == "tr" and (cell := box.element.select_one("td[class], th[class], td[rowspan]")):
                 # Where a post takes several rows, their first cells tell them apart.

@@ -1,8 +1,10 @@
 """Teasers, lists of topics and search results look like threads, but each of their blocks leads to another page."""
 
+import re
 from itertools import takewhile
 
 from crawl_and_count import Page, origin_of
+from crawl_and_count.web import read_times
 
 from ..figures import tells_of_replies
 from ..found import ELLIPSES
@@ -10,6 +12,8 @@ from ..titles import REPLY_PREFIX
 from . import clues
 from .blocks import Block
 from .outline import Box
+
+_EXCERPT = re.compile(r"(?i)snippet|excerpt|teaser")
 
 
 def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
@@ -22,8 +26,10 @@ def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
 
 
 def have_plain_titles(blocks: list[Block], names: list[str]) -> bool:
-    """An unmarked link is a title if it stands before the name, or anywhere among excerpts or one member's posts."""
-    is_suspect = len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) * 2 > len(blocks)
+    """An unmarked link is a title if it stands before the name, or anywhere in a run that is suspect."""
+    times = [time for time in read_times([block.when for block in blocks]) if time]
+    is_newest_first = len(set(times)) > 2 and times == sorted(times, reverse=True)
+    is_suspect = is_newest_first or len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) * 2 > len(blocks)
     links = set(map(_link_on_site if is_suspect else _link_before, blocks, names))
     return len(blocks) > 2 and _vary(links.difference(names, [""]), blocks)
 
@@ -36,7 +42,8 @@ def _vary(titles: set[str], blocks: list[Block]) -> bool:
 def _is_excerpt(block: Block) -> bool:
     """Whether its words are cut short, or it says that there are replies elsewhere."""
     short = (reading.text for reading, _ in block.texts if len(reading.text) < 25)
-    return block.prose.endswith(ELLIPSES) or any(map(tells_of_replies, short))
+    is_called_one = any(_EXCERPT.search(name) for _, box in block.texts for name in box.style.classes)
+    return is_called_one or block.prose.endswith(ELLIPSES) or any(map(tells_of_replies, short))
 
 
 def _title_of(block: Block, around: Box) -> str:

@@ -20,6 +20,7 @@ from .evidence import (
     adds_opening_posts,
     are_articles,
     are_lists,
+    authors_of,
     bears_out,
     is_a_forum,
     is_furniture,
@@ -72,9 +73,10 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
 
 
 def _does_harm(template: Template, sample: list[Sampled], profile: Profile) -> bool:
-    """It would come before the platforms' rules, so it would take their pages, even where it finds less there."""
+    """It would come before the platforms' rules, so it would take their pages, even where it misses authors there."""
     by_rules = (each for each in sample if each.found and each.found[0].comment.rule != GENERAL)
-    return any(0 < len(read_by(each, [template], profile)) < len(each.found) for each in by_rules)
+    readings = ((read_by(each, [template], profile), each.found) for each in by_rules)
+    return any(own and not authors_of(own) >= authors_of(found) for own, found in readings)
 
 
 def _touches(selector: str, found: Found) -> bool:

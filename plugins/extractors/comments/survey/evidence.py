@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Set
+from collections.abc import Iterable, Set
+from itertools import chain
 from operator import itemgetter
 
 from crawl_and_count.extraction import lasting_words
@@ -36,17 +37,21 @@ def _has_words(found: Found) -> bool:
     return len(found.comment.text.replace(" ".join(found.when.split()), "")) > 0
 
 
+def authors_of(found: Iterable[Found]) -> Counter[str]:
+    return Counter(one.comment.author for one in found)
+
+
 def reads_alike(readings: Readings, detected: Readings) -> bool:
     same = total = 0
     for each, found in detected.items():
-        wanted, read = (Counter(one.comment.author for one in some) for some in (found, readings.get(each, [])))
+        wanted, read = authors_of(found), authors_of(readings.get(each, []))
         same, total = same + (wanted & read).total(), total + (wanted | read).total()
     return same >= 0.8 * total
 
 
 def bears_out(detected: Set[Sampled], readings: Readings) -> bool:
     """One misjudged page can give a template that reads many, on which the detector has rightly found no thread."""
-    long = [each for each, found in readings.items() if len(found) > 2]
+    long = [each for each, found in readings.items() if len(found) > 1]
     agreeing = agreement((each, readings[each]) for each in long)
     return max(sum(each in detected for each in long), agreeing) * 3 >= len(long)
 
@@ -78,7 +83,7 @@ def is_furniture(readings: Readings) -> bool:
 
 def are_articles(readings: Readings) -> bool:
     """On page after page they have one name, which is the owner's or a word of the theme."""
-    authors = Counter(one.comment.author for found in readings.values() for one in found)
+    authors = authors_of(chain.from_iterable(readings.values()))
     name, times = max(authors.items(), key=itemgetter(1), default=("", 0))
     return len(readings) >= _PAGES_FOR_ARTICLES and times >= 0.9 * authors.total() and not _NOBODY.fullmatch(name)
 
