@@ -48,7 +48,7 @@ class _Candidate(NamedTuple):
 
 
 def learn(sample: list[Sampled], profile: Profile) -> None:
-    """Add templates for the unread pages. Once any page is read, a new kind of block must show that it is no list."""
+    """Add templates for the unread pages. Once threads are known, a new kind of block must show that it is no list."""
     known = len(profile.templates)
     for template, readings, item, is_borne_out in _candidates(unread(sample), profile):
         new = {each: found for each, found in readings.items() if not each.found}
@@ -57,7 +57,7 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
             profile.not_comments.append(item)
         elif are_articles(new):
             continue
-        elif len(unread(sample)) < len(sample) and (are_lists(new) or not is_borne_out):
+        elif _knows_threads(sample, len(new)) and (are_lists(new) or not is_borne_out):
             if not any(_touches(item, found) for each in sample for found in each.found):
                 profile.not_comments.append(item)
         elif template and _does_harm(template, sample, profile):
@@ -70,6 +70,12 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         else:
             for each, found in new.items():
                 each.found = found
+
+
+def _knows_threads(sample: list[Sampled], against: int) -> bool:
+    """A few pages that only the detector has read are no match for a kind of block that stands on many."""
+    read = [each.found for each in sample if each.found]
+    return any(found[-1].places is None for found in read) or len(read) * 10 > against
 
 
 def _does_harm(template: Template, sample: list[Sampled], profile: Profile) -> bool:

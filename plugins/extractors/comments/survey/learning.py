@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from statistics import median_low
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,7 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
     examples = [each for found in pages for each in found[: max(_MOST_EXAMPLES // len(pages), 3)]]
     if not (authors := _selectors(examples, _bylines, _has_author, head=True)):
         return None
+    authors[1:] = filterfalse(str.isalnum, authors[1:])  # a bare tag would find a name in anything
     authors += [each for each in _selectors(examples, _around_link, _has_author, head=True)[:1] if each not in authors]
     dates = _selectors(examples, lambda places: [places.date], _has_date)
     texts = _selectors(examples, lambda places: [places.text], lambda element, found: element == _places(found).text)
