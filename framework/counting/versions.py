@@ -61,7 +61,7 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
     shorter, longer = sorted((lasting_words(one.text), lasting_words(other.text)), key=len)
     is_excerpt = len(shorter) >= TELLING_LENGTH and longer.startswith(shorter[:-4])
     is_site_wide = sum(map(str.isdigit, one.id)) >= _LONG_NUMBER
-    has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
+    has_same_minute = _share_minute(one, other)
     (host, _, path), (other_host, _, other_path) = (without_paging(each.thread).partition("/") for each in (one, other))
     has_same_title = bool(one.title) and one.title == other.title
     is_elsewhere = (
@@ -137,14 +137,17 @@ def _share_title(one: Comment, other: Comment) -> bool:
     return one.title in other.title or other.title in one.title
 
 
+def _share_minute(one: Comment, other: Comment) -> bool:
+    return len(one.time) > 10 and one.time[:16] == other.time[:16]
+
+
 def _share_second(one: Comment, other: Comment) -> bool:
     """A program may open several topics at once, and some sites print every time with ":00"."""
     return one.time[:19] == other.time[:19] and bool(_SECONDS.match(one.time, 16)) and not one.opens
 
 
 def _share_moment(one: Comment, other: Comment) -> bool:
-    has_same_minute = len(one.time) > 10 and one.time[:16] == other.time[:16]
-    return _share_second(one, other) or (has_same_minute and one.title == other.title != "")
+    return _share_second(one, other) or (_share_minute(one, other) and one.title == other.title != "")
 
 
 def _is_edit(words: str, other: str) -> bool:

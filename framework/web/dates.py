@@ -29,7 +29,7 @@ _WITH_MONTH_NAME = [
     for pattern in (
         rf"\b{_MONTH}[ -]{_DAY}(?:, ?| |-)(?:[\d:]{{5,8}} (?:[a-z]{{1,5}} |[+-]\d{{4}} )?)?{_YEAR}",
         rf"(?<![\d:]){_DAY}[ /-]?(?:de |of |d[’']|ב)?{_MONTH},?[ /-](?:del? )?{_YEAR}",
-        rf"(?<![\d:]){_DAY}[ -]{_MONTH}[ -](?P<year>\d\d)(?=,? \d\d?:\d\d)",
+        rf"(?<![\d:]){_DAY}[ -]{_MONTH}[ -]['’]?(?P<year>\d\d)(?=,? \d\d?:\d\d)",
         rf"(?<!\d){_YEAR}(?:[.,]| m\.)?[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
     )
 ]

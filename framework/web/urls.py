@@ -27,7 +27,7 @@ _PAGING = re.compile(
 # SMF's `topic=12.15`, Vanilla's `/discussion/12/title/p2` and Discourse's `/t/title/12/15` are paging only there.
 _PAGING_OF_TOPIC = re.compile(
     r"""(?x) (?P<smf>[?;&/]topic[=,]\d+)\.(?:\d+|msg\d+|new) | (?P<vanilla>/discussion/\d+/[^/]+)/p\d+$
-      | (?P<discourse>/t/\d*[^/\d][^/]*/\d+)/\d+(?=$|\?|\.html$)"""
+      | (?P<discourse>/t/\d*[^/\d][^/]*/(?!(?:19|20)\d\d/[01]\d\b)\d+)/\d+(?=$|\?|\.html$)"""
 )
 _LATER_PAGE = re.compile(r"(?i)(?:page[-/=]?|pg=|/p(?=\d+$))(?!0*[01]\b)\d|(?:start=|offset=|topic[=,]\d+\.)0*[1-9]")
 _SECOND_VIEW = re.compile(

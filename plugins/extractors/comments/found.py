@@ -108,12 +108,17 @@ def is_pingback(found: Found) -> bool:
     author, text = found.comment.author, found.comment.text
     is_excerpt = text.startswith(_CUT) and text.endswith(_CUT) and "\n" not in text
     is_named_so = author.startswith(_PINGS) and author.split()[0].rstrip(":") in _PINGS
+    is_named_so |= " » " in author  # as in the title of a blog's page
     return is_excerpt or is_named_so or (text.endswith(_CUT_BY_WORDPRESS) and _has_trackback_title(found))
 
 
 def _has_trackback_title(found: Found) -> bool:
-    """WordPress prints the other blog's title in bold above the excerpt, and cuts it alike."""
+    """WordPress links to the other blog, prints its title in bold above the excerpt, and cuts both alike."""
     title, _, excerpt = found.comment.text.partition("\n\n")
-    bold = (each for part in found.parts for each in part.select("p > strong:only-child"))
-    is_cut = title.endswith(ELLIPSES) and "\n\n" not in excerpt
-    return is_cut and any(each.text.split() == title.split() for each in bold)
+    if not title.endswith(ELLIPSES) or "\n\n" in excerpt:
+        return False
+
+    def has(selector: str, text: str) -> bool:
+        return any(each.text.split() == text.split() for part in found.parts for each in part.select(selector))
+
+    return has("p > strong:only-child", title) and has("a[href^=http]", found.comment.author)

@@ -12,7 +12,7 @@ from crawl_and_count.web import any_word, read_times, tells_time
 
 from .found import Found
 from .own_words import without_quoted_mail
-from .titles import REPLY_PREFIX
+from .titles import MAIL_PREFIXES
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -64,7 +64,7 @@ def read_mail(page: Page) -> list[Found]:
 
 def mark_as_mail(mail: Comment, page: Page) -> None:
     """The count then joins it to the others with its subject."""
-    mail.title, mail.thread = REPLY_PREFIX.sub("", mail.title), thread_of_mail(page.thread_url, mail.time)
+    mail.title, mail.thread = MAIL_PREFIXES.sub("", mail.title), thread_of_mail(page.thread_url, mail.time)
 
 
 def _without_navigation(body: Element) -> Element:

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from crawl_and_count.web import any_word, tells_time, text_of, weekday_names
+from crawl_and_count.web import any_word, tells_time, text_of
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -20,7 +20,7 @@ _BESIDE_THE_NAME = (
 )
 VERBS = any_word("says")
 _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name], .name > b, .postauthor"
-_SPEAKS = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)")
+_MORE_THAN_A_NAME = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)| ♦")  # a moderator
 _PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
     rf"^\[?(?:(?:{any_word('posted')} ){{1,2}}(?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
@@ -34,13 +34,15 @@ _AFTER = re.compile(
                 | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
                 | \s(?:(?:from|aus)\s.{{1,40}}\s)?{VERBS}\s{any_word("on")}\b
                 | \s?\({any_word("guest")}\)
-              ) .* | \s?[:|·•»,]$ | \s(?:on|am|vom)$"""
+              ) .* | \s?[:|·•»,]$ | \s♦+$ | \s(?:on|am|vom)$"""
 )
 # A date may follow each of these.
 _JOINT = re.compile(
     rf"^(?:on|at)\s|\s(?:{any_word('on')}|[-–—|·•»@:])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\("
 )
-_STARTS_WITH_DATE = re.compile(r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ ]|\d\d? \w+ \w+\W*$)")
+_STARTS_WITH_DATE = re.compile(
+    r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ 年]|\d\d? \w+ \w+\W*$)"
+)
 
 
 def name_in(element: Element) -> str:
@@ -48,12 +50,12 @@ def name_in(element: Element) -> str:
         return bare_name(text_of(element, set(beside)))
     text = element.text
     # An element meant for the name alone is taken at its word: someone may be called "by chance".
-    return text.strip() if element.matches(_NAME_ALONE) and not _speaks(text) else bare_name(text)
+    return text.strip() if element.matches(_NAME_ALONE) and not _has_more(text) else bare_name(text)
 
 
 @lru_cache(maxsize=50_000)
-def _speaks(text: str) -> bool:
-    return bool(_SPEAKS.search(text))
+def _has_more(text: str) -> bool:
+    return bool(_MORE_THAN_A_NAME.search(text))
 
 
 @lru_cache(maxsize=50_000)
@@ -67,11 +69,5 @@ def bare_name(text: str) -> str:
         rest = name[joint.end() :]
         if _STARTS_WITH_DATE.match(rest) and tells_time(rest):
             name = _AFTER.sub("", name[: joint.start()])
-            name = "" if joint[0] == ", " and _is_weekday(name) else name
             break
     return text if len(name) > _LONGEST_NAME else name.strip()
-
-
-def _is_weekday(word: str) -> bool:
-    """Many of the short forms are also names."""
-    return len(word) > 5 and word.lower() in weekday_names()

@@ -6,8 +6,10 @@ from crawl_and_count import Comment, Page, clean_text
 
 from .profile import Profile
 
+_ANSWER = "re|aw|sv|odp"
+REPLY_PREFIX = re.compile(rf"(?i)^\W*(?:{_ANSWER}) ?:\s*")
 # A mailing list puts its own name first, in brackets.
-REPLY_PREFIX = re.compile(r"(?i)(?:^\W*|(?<=\] ))(?:(?:re|aw|sv|odp|fwd?)(?:\[\d+\])? ?:\s*)+")
+MAIL_PREFIXES = re.compile(rf"(?i)(?:^|(?<=\] ))(?:(?:{_ANSWER}|fwd?)(?:\[\d+\])? ?: ?)+")
 
 
 def whole_title(page: Page, first: Comment, selector: str | None) -> str:

@@ -211,7 +211,8 @@ def test_a_ticket_opens_its_thread():
     ],
 )
 def test_a_trackback_is_known_by_its_bold_title(text, is_comment):
-    assert len(comments(comment("Ann", 1), f'<li id="comment-2"><b class="fn">Bob</b>{text}</li>')) == 1 + is_comment
+    byline = '<a class="fn" href="http://b.test/">Bob</a>'
+    assert len(comments(f'<li id="comment-2">{byline}{text}</li>', comment("Ann", 1, text))) == 1 + is_comment
 
 
 def test_a_notice_that_a_topic_was_closed_is_no_post():
@@ -242,3 +243,7 @@ def test_an_emails_attachment_is_left_out_in_any_language(rest, lines):
     heading = '<h1>Rye</h1><b>Ann</b><a href="mailto:a">a</a><i>Sun May 5 10:15:00 2013</i>'
     (mail,) = comments(f"{heading}<pre>Look.\n-------------- Próxima Parte ----------\n{rest}</pre>")
     assert len(mail.text.splitlines()) == lines
+
+
+def test_a_pingback_is_known_by_a_page_title_in_the_place_of_a_name():
+    assert [each.author for each in comments(comment("Ann") + comment("Rye » Blog Archive » Ovens"))] == ["Ann"]

@@ -91,6 +91,9 @@ MARKUPS = {
     '<abbr class="timeago">{when}</abbr><div class="user-info"><a>{name}</a></div></div></div>{text}</div>',
     "question2answer": '<div class="qa-a-list-item" id="a{n}">{text}<span class="qa-a-item-who-data">{name}</span>'
     '<span class="qa-a-item-when-data">{when}</span></div>',
+    "movable type 3": '<div id="c{n}"><p>{text}</p></div><p class="posted">投稿者 {name} : 2020年03月05日 10:15</p>',
+    "osqa": '<div class="answer" id="answer-container-{n}"><div class="answer-body">{text}</div><div '
+    'class="post-update-info-user"><strong>05 Mar \'20, 10:15</strong><a href="/users/1">{name} ♦</a></div></div>',
     "trac": '<div id="changelog"><div class="change" id="trac-change-{n}"><h3 class="change"><a href="#comment:1">'
     'comment:1</a> Changed <a class="timeline" title="2020-03-05T10:15:00Z in Timeline">3 years</a> ago by {name}</h3>'
     '<div class="comment"><p>{text}</p></div></div></div>',
@@ -104,6 +107,10 @@ MARKUPS = {
     '<p><small>comment at <a href="#comment-{n}">{when}</a></small></p></li>',
     "unknown, with a card": '<div class="comment"><div><b>{name}</b><br>Member number : {n}<br>Known from:2007-09-21'
     "</div><div>{text}</div><span>Time of writing : {when}</span></div>",
+    "unknown, bold": '<li id="comment-{n}"><strong>{name}</strong> sagte,<p>{text}</p><small>{when}</small></li>',
+    "drupal, Slovak": '<a id="comment-{n}"></a><div class="comment"><div class="submitted">5.3.2020 - 10:15 poslal '
+    "{name} (bez overenia).</div><p>{text}</div>",
+    "unknown, with handles": '<div class="comment"><span>@<a href="/u/1">{name}</a></span> {when}<p>{text}</p></div>',
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',

@@ -29,7 +29,6 @@ def listing(row, path="list", title="Topics", names=NAMES * 2, days=range(1, 11)
         listing(BYLINE + "<p>{text}</p>", "profile/comments/7", "Ann", ["Ann"] * 10),
         listing(BYLINE + "<p>{text}</p>", days=[7, 2, 9, 1, 8, 3, 4, 6, 5]),
         listing("<p>{text}</p>Last post " + BYLINE),
-        listing(BYLINE + '<p>{text}</p>in <a href="/t/{day}">{title}</a>', days=range(10, 0, -1)),
         listing(BYLINE + '<p class="snippet">{text}</p>in <a href="/t/{day}">{title}</a>'),
     ],
 )

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from crawl_and_count import read_date
+from crawl_and_count.web import any_word
 
 from ..found import Places, date_text, elements
 from ..own_words import lines_of, words_in
@@ -26,7 +27,8 @@ _STANDS_OUT = ("a", "b", "strong", "h3", "h4", "h5", "h6", "dt")
 ID_ATTRIBUTES = ("id", "data-comment-id", "data-post-id", "data-id", "name")
 ID = re.compile(r"[A-Za-z_-]*\d+|(?i:comment|post|reply|message)[-_][\w-]*\d[\w-]*")
 _MONTH_ALONE = re.compile(r"\D+\d{4}\W*")
-_LABELLED_DAY = re.compile(r"[^\d:]+:[^:]+")
+_LABELLED_DAY = re.compile(rf"(?!{any_word('posted', 'date')})[^\d:]+:[^:]+")
+_LABELLED_MINUTE = re.compile(r"[^\d:]+:.*\d:\d\d")
 _OF_A_PERSON = re.compile("(?i)user|prof|av")
 
 
@@ -70,7 +72,7 @@ class Block:
         if _MONTH_ALONE.fullmatch(dates[0][0]):
             return next((date for date in short if clues.TIMED.search(date[0]) or read_date(date[0])), dates[0])
         if _LABELLED_DAY.fullmatch(dates[0][0]):
-            return next((date for date in short if clues.TIMED.search(date[0]) and read_date(date[0])), dates[0])
+            return next((date for date in short if _LABELLED_MINUTE.match(date[0]) and read_date(date[0])), dates[0])
         return dates[0]
 
     def _dates(self) -> Iterator[tuple[str, Element]]:
@@ -136,7 +138,11 @@ class Block:
         return "\n\n".join(filter(None, (words_in(box.element, self.outline.page) for box in paragraphs or [body])))
 
     def _is_mentioned(self, place: int) -> bool:
-        return place > 0 and self.texts[place - 1][0].text.endswith("@")
+        """Whether it follows an "@" at the start of a sentence, or within one."""
+        if not 0 < place < len(self.texts) - 1:
+            return False
+        (before, around), (after, goes_on) = self.texts[place - 1], self.texts[place + 1]
+        return before.text.endswith("@") and goes_on is around and not (after.is_when and len(after.text) < 40)
 
     def _is_introduced(self, place: int) -> bool:
         """Whether words such as "by" or "says" stand in the text, or beside it."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from crawl_and_count import Page
-from crawl_and_count.web import any_word, tells_time
+from crawl_and_count.web import any_word, tells_time, weekday_names
 
 from ..divided import PART
 from ..found import PREVIEW
@@ -69,15 +69,18 @@ COMMENTS_HEADING = re.compile(
     rf"\b(?!(?i:comment|reply|response|answers?)\b)"
     rf"{any_word('comments', 'heading', 'guestbook')}\b|コメント|评论"
 )
-_ENDS_A_CLAUSE = re.compile(r"\w{3}[，。？！]")  # in scripts that have no spaces to count
+# A sentence in a script that has no spaces to count, or a figure with its label.
+_NO_NAME = re.compile(r"\w{3}[，。]|\w{8}[？！]|\w ?: \d+$")
+_SUNDAY = 6
 LETTER = re.compile(r"[^\W\d]")
 GUESTBOOK = re.compile(any_word("guestbook"))
 _LABELS = re.compile(
     rf"""(?ix) (?: {any_word("buttons", "says", "by", "from", "on", "comments", "posts", "other_date")}
       | (?:{any_word("posted")}|pingback|trackback)[ ]{any_word("on")}
+      | (?:{any_word("comments")}|trackbacks?)[ ]?\(\d+\)
       | (?:reply|report|posted|read|continue)[ ]\w+ | posted | (?:view|send)[ ].* | \w+[ ]member | (?:perma[ ])?link
       | (?:post|add|leave|write)[ ](?:a[ ])?(?:new[ ])?(?:comment|reply)
-      | log[ ]?in.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ | \D{{2,30}}:[ ]\d+ |
+      | log[ ]?in.* | in[ ]reply[ ]to.* | \W?[ ]?\d+[ ]\w+ | https?:.* | \#\d+ | level[ ]\d+ |
     ) \W*"""
 )
 
@@ -135,10 +138,16 @@ class Reading(NamedTuple):
 def read_short_text(raw: str) -> Reading:
     text = " ".join(raw.split())
     name = bare_name(text)
-    is_short = len(name) <= 50 and name.count(" ") < 6 and not _ENDS_A_CLAUSE.search(name)
-    is_name = is_short and not (INTRODUCES.search(text) or _is_label(name) or tells_time(name))
+    is_short = len(name) <= 50 and name.count(" ") < 6 and not _NO_NAME.search(name)
+    is_other = _is_label(name) or tells_time(name) or _starts_a_date(name, text)
+    is_name = is_short and not is_other and not INTRODUCES.search(text)
     return Reading(text, tells_time(text), _is_label(text), name if is_name else "")
 
 
 def _is_label(text: str) -> bool:
     return bool(_LABELS.fullmatch(text) or REPLY_PREFIX.match(text))
+
+
+def _starts_a_date(word: str, text: str) -> bool:
+    """Many short forms of weekdays are also names, and so is Sunday in several languages."""
+    return len(word) > 5 and f"{word}, " in text and weekday_names().get(word.lower(), _SUNDAY) != _SUNDAY

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from turbohtml import Element, Node
 
 _LONGEST_SHORT_TEXT = 120
-_LONGEST_AGE = 20  # such as "almost 3 years", whose "ago" stands beside it
+_AGE = re.compile(r"(?:\w+ ){0,2}(?:\d+|an?) \w+")  # such as "almost 3 years", whose "ago" stands beside it
 MOST_TEXTS = 200_000
 _CLUE_REACH = 9  # a block is at most so many levels above its author or date
 _HINT_REACH = 3  # and a name so many below the element that says what it is
@@ -99,7 +99,8 @@ class Outline:
                     tag = node.tag
                     style = _style(tag, node.attr("class") or "", meanings.get(node) if meanings else None)
                     link = node.attr("href") if tag == "a" else box.link
-                    reach = _HINT_REACH if style.may_hold_author else box.hint_reach - 1
+                    may_hold_author = style.may_hold_author or (tag == "li" and clues.speaks_of_comments(node))
+                    reach = _HINT_REACH if may_hold_author else box.hint_reach - 1
                     box = Box(node, tag, style, box, link, len(texts), reach)
                     if before is not None:
                         before.following, before = box, None
@@ -119,9 +120,9 @@ class Outline:
             self.texts.append((clues.Reading(text, False, False, ""), box))
             return
         reading = clues.read_short_text(text)
-        if not reading.is_when and len(text) < _LONGEST_AGE and clues.has_time_as_title(box.element):
+        may_be_author = reading.name and (box.hint_reach > 0 or (box.link and clues.is_profile_link(box.link)))
+        if not reading.is_when and _AGE.fullmatch(reading.text) and clues.has_time_as_title(box.element):
             reading = clues.Reading(reading.text, True, False, "")
         self.texts.append((reading, box))
-        may_be_author = reading.name and (box.hint_reach > 0 or (box.link and clues.is_profile_link(box.link)))
         if may_be_author or reading.is_when or box.tag == "time":
             box.clue_reach = _CLUE_REACH

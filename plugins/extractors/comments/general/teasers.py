@@ -4,7 +4,6 @@ import re
 from itertools import takewhile
 
 from crawl_and_count import Page, origin_of
-from crawl_and_count.web import read_times
 
 from ..figures import tells_of_replies
 from ..found import ELLIPSES
@@ -26,10 +25,8 @@ def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
 
 
 def have_plain_titles(blocks: list[Block], names: list[str]) -> bool:
-    """An unmarked link is a title if it stands before the name, or anywhere in a run that is suspect."""
-    times = [time for time in read_times([block.when for block in blocks]) if time]
-    is_newest_first = len(set(times)) > 2 and times == sorted(times, reverse=True)
-    is_suspect = is_newest_first or len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) * 2 > len(blocks)
+    """An unmarked link is a title if it stands before the name, or anywhere among excerpts or one member's posts."""
+    is_suspect = len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) * 2 > len(blocks)
     links = set(map(_link_on_site if is_suspect else _link_before, blocks, names))
     return len(blocks) > 2 and _vary(links.difference(names, [""]), blocks)
 

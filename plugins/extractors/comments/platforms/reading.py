@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
@@ -29,8 +30,8 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
     if not items:
         return []
     heads = [item.element for item in items]
-    bylines, names = _authors(page, heads, template.author)
     parts = _with_siblings(heads, template.siblings) if template.siblings else [(head,) for head in heads]
+    bylines, names = _authors(page, parts, template.author)
     whens, times = dates_of(page, parts, bylines, template, order)
     thread, title, rule = _thread(page, template), page.title, template.name
     urls = links_to(page, [item.written_id if template.id_from in ("id", "name") else "" for item in items])
@@ -86,8 +87,11 @@ def _depth(item: Element, indent: str) -> int:
     return int(width) if width.isdecimal() else 0
 
 
-def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[list[Element | None], list[str]]:
+def _authors(
+    page: Page, parts: Sequence[Sequence[Element]], selectors: list[str]
+) -> tuple[list[Element | None], list[str]]:
     """Each item's byline, and the name in it or an empty string."""
+    items = [each[0] for each in parts]
     # Judged on the whole page once, to spare every item the selectors that this theme does not use.
     while len(selectors) > 1 and ":scope" not in (best := selectors[0]):
         if items[0].select_one(page.shortened(best)) or page.select(best):
@@ -98,15 +102,19 @@ def _authors(page: Page, items: list[Element], selectors: list[str]) -> tuple[li
     names = ["" if byline is None else name_in(byline) for byline in bylines]
     if not all(names) or len(set(bylines)) < len(bylines):
         members, takers = set(items), Counter(bylines)
-        for place, item in enumerate(items):
+        for place, own in enumerate(parts):
             if not names[place] or takers[bylines[place]] > 1:
-                bylines[place], names[place] = _own_author(item, selectors, members)
+                bylines[place], names[place] = _own_author(own, selectors, members)
     return bylines, names
 
 
-def _own_author(item: Element, selectors: list[str], items: set[Element]) -> tuple[Element | None, str]:
+def _own_author(parts: Sequence[Element], selectors: list[str], items: set[Element]) -> tuple[Element | None, str]:
+    """A byline after the words is an element of its own."""
+    item, *after = parts
     for selector in selectors:
         byline = item if selector == ":scope" else item.select_one(selector)
+        if byline is None and after and after[-1].matches(selector):
+            byline = after[-1]
         if byline and is_own(byline, item, items) and (name := name_in(byline)):
             return byline, name
     return None, ""

@@ -1,9 +1,11 @@
 """Learns how a site shows a comment more than once."""
 
 from collections import defaultdict
+from itertools import combinations, starmap
 
 from msgspec.structs import replace
 
+from crawl_and_count import Comment
 from crawl_and_count.extraction import lasting_words
 
 from ..found import Found
@@ -13,19 +15,22 @@ from ..second_views import is_search_result
 from .choosing import learn
 from .sampled import Sampled, read_by, unread
 
-_FEWEST_RENUMBERED = 2
-_SYNCED = {"disqus", "wordpress"}  # each keeps the other's comments, under numbers of its own
+_MOST_COMPARED = 10
 
 
 def are_renumbered(found: list[Found]) -> bool:
     """Whether comments stand again on other pages with other ids, as when a blog was imported twice."""
-    if {each.comment.rule for each in found} >= _SYNCED:
-        return True
-    copies = defaultdict[tuple[str, ...], dict[str, str]](dict)
-    for comment in (each.comment for each in found):
-        if comment.id and len(comment.time) > 10:
-            copies[comment.author, comment.text, comment.time, comment.title].setdefault(comment.thread, comment.id)
-    return sum(len(set(ids.values())) > 1 for ids in copies.values()) >= _FEWEST_RENUMBERED
+    copies = defaultdict[tuple[str, str], list[Comment]](list)
+    for comment in (each.comment for each in found if each.comment.id):
+        copies[comment.author, comment.text[:200]].append(comment)
+    pairs = (pair for same in copies.values() for pair in combinations(same[:_MOST_COMPARED], 2))
+    return sum(starmap(_is_renumbered, pairs)) > 1
+
+
+def _is_renumbered(one: Comment, other: Comment) -> bool:
+    if one.thread == other.thread:  # Disqus and WordPress each keep the other's comments
+        return one.id != other.id and one.rule != other.rule
+    return one.id != other.id and len(one.time) > 10 and (one.time, one.title) == (other.time, other.title)
 
 
 def keep_unmatched_views(views: list[Sampled], originals: list[Found], profile: Profile, is_whole_site: bool) -> None:
