@@ -108,7 +108,7 @@ def is_pingback(found: Found) -> bool:
     author, text = found.comment.author, found.comment.text
     is_excerpt = text.startswith(_CUT) and text.endswith(_CUT) and "\n" not in text
     is_named_so = author.startswith(_PINGS) and author.split()[0].rstrip(":") in _PINGS
-    is_named_so |= " » " in author  # as in the title of a blog's page
+    is_named_so |= " » " in author and any(cut in text for cut in _CUT)  # the title of another blog's page
     return is_excerpt or is_named_so or (text.endswith(_CUT_BY_WORDPRESS) and _has_trackback_title(found))
 
 

@@ -246,4 +246,5 @@ def test_an_emails_attachment_is_left_out_in_any_language(rest, lines):
 
 
 def test_a_pingback_is_known_by_a_page_title_in_the_place_of_a_name():
-    assert [each.author for each in comments(comment("Ann") + comment("Rye » Blog Archive » Ovens"))] == ["Ann"]
+    ping = comment("Rye » Blog Archive » Ovens", text="Says: […] on ovens")
+    assert [each.author for each in comments(comment("Ann » Bob") + ping)] == ["Ann » Bob"]
