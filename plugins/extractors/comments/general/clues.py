@@ -138,9 +138,15 @@ class Reading(NamedTuple):
 def read_short_text(raw: str) -> Reading:
     text = " ".join(raw.split())
     name = bare_name(text)
-    is_short = len(name) <= 50 and name.count(" ") < 6 and not _NO_NAME.search(name)
-    is_other = _is_label(name) or tells_time(name) or _starts_a_date(name, text)
-    is_name = is_short and not is_other and not INTRODUCES.search(text)
+    is_name = (
+        len(name) <= 50
+        and name.count(" ") < 6
+        and not INTRODUCES.search(text)
+        and not _NO_NAME.search(name)
+        and not _is_label(name)
+        and not tells_time(name)
+        and not _starts_a_date(name, text)
+    )
     return Reading(text, tells_time(text), _is_label(text), name if is_name else "")
 
 

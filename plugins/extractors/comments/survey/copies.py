@@ -28,9 +28,11 @@ def are_renumbered(found: list[Found]) -> bool:
 
 
 def _is_renumbered(one: Comment, other: Comment) -> bool:
+    if one.id == other.id:
+        return False
     if one.thread == other.thread:  # Disqus and WordPress each keep the other's comments
-        return one.id != other.id and one.rule != other.rule
-    return one.id != other.id and len(one.time) > 10 and (one.time, one.title) == (other.time, other.title)
+        return one.rule != other.rule
+    return len(one.time) > 10 and (one.time, one.title) == (other.time, other.title)
 
 
 def keep_unmatched_views(views: list[Sampled], originals: list[Found], profile: Profile, is_whole_site: bool) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -20,6 +20,7 @@ from ..general.clues import labels
 from ..general.likeness import is_comments_section
 from ..general.outline import Outline
 from ..profile import Profile
+from .evidence import authors_of
 from .learning import learn_template
 from .sampled import Sampled, guarded, unread
 from .selectors import selector_for_all
@@ -52,14 +53,14 @@ def _learn(places: dict[Page, list[Element]], profile: Profile, most_by_one: flo
         if own and (opener := guarded(partial(_post_among, places=own, profile=profile), page)):
             kinds[selector_for_all(opener.parts[:1])].append(opener)
     item, openers = max(kinds.items(), key=lambda kind: len(kind[1]), default=("", []))
-    authors = Counter(opener.comment.author for opener in openers)
+    authors = authors_of(openers)
     if len(openers) * 2 < len(places) or len(authors) < _FEWEST_AUTHORS:
+        return
+    if max(authors.values()) > most_by_one * len(openers):
         return
     if all(opener.parts[0].select_one("h1") for opener in openers):  # or else the replies' box may be its like
         item += ":has(h1)"
-    if max(authors.values()) <= most_by_one * len(openers) and (
-        template := learn_template(item, [[opener] for opener in openers])
-    ):
+    if template := learn_template(item, [[opener] for opener in openers]):
         profile.templates.append(replace(template, opener=GENERAL, forum=False))
 
 
@@ -72,8 +73,8 @@ def _is_on_a_forum(page: Page) -> bool:
 
 
 def _places_above(thread: Sampled) -> list[Element]:
-    before = _just_before(thread.found[0].parts[0])
-    return [each for each in before if _is_on_a_forum(thread.page) or _OF_A_FORUM.search(labels(each))]
+    before, is_on_a_forum = _just_before(thread.found[0].parts[0]), _is_on_a_forum(thread.page)
+    return [each for each in before if is_on_a_forum or _OF_A_FORUM.search(labels(each))]
 
 
 def _around_heading(page: Page) -> list[Element]:
