@@ -32,7 +32,8 @@ def yarn(cli, hadoop):
             "yarn.nodemanager.env-whitelist": "JAVA_HOME,PATH",
             "yarn.nodemanager.aux-services": "mapreduce_shuffle",
             "yarn.nodemanager.aux-services.mapreduce_shuffle.class": "org.apache.hadoop.mapred.ShuffleHandler",
-            "yarn.nodemanager.disk-health-checker.enable": "false",
+            # YARN refuses a disk that is 90% full, however many gigabytes are left, even with its checker turned off.
+            "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage": 100,
             "yarn.nodemanager.vmem-check-enabled": "false",
             "yarn.scheduler.capacity.root.queues": "default",
             "yarn.scheduler.capacity.root.default.capacity": 100,
