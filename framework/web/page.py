@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 import webencodings
 
 from .caching import cached_property
+from .mirrors import as_on_the_site
 from .selectors import Classes, classes_among, shortened
 from .text import clean_text
 from .urls import first_page_of, normalise_url, origin_of, original_of, resolve_url, without_paging
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 MAX_PAGE_BYTES = 20 * 2**20
 
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
+_NOT_OF_A_MIRROR = re.compile(r"\s*(?:\w+:)?/")  # whose links are relative
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
 _PRINT_VIEW = re.compile(r"(?i)\W*\b(?:print(?:able)? (?:view|version)|druckansicht)\b[)\]]?")
 _MAY_NAME_A_VIEW = re.compile("page|p[aá]gina|print|seite|strona|страница|druck").search  # far quicker than those two
@@ -106,6 +108,8 @@ class Page:
     def canonical_url(self) -> str | None:
         href = self._canonical_href
         url = resolve_url(self.url, href) if "://" in href else href and self.resolve(href)
+        if url and not _NOT_OF_A_MIRROR.match(href):
+            url = as_on_the_site(url.partition("#")[0], self.url)
         return normalise_url(url) if url else None
 
     @property
