@@ -1,6 +1,6 @@
 """URLs, dates, pages and response bodies."""
 
-from .dates import DateOrder, date_order, read_period, read_times, tells_time
+from .dates import DateOrder, date_order, read_period, read_times, tells_time, without_times
 from .decompression import BadBody, decompress, too_large, zstd_module
 from .languages import any_word, weekday_names
 from .page import MAX_PAGE_BYTES
@@ -40,5 +40,6 @@ __all__ = [
     "time_in_zone",
     "too_large",
     "weekday_names",
+    "without_times",
     "zstd_module",
 ]

@@ -15,11 +15,13 @@ from .embeds import embedded_service, remedy_for
 from .figures import figures_on
 from .found import Found, is_pingback
 from .mail import read_mail
+from .names import unframed
 from .nesting import within_nesting_limit
 from .platforms import own_templates, read_opener, read_templates, templates_for
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
+from .theme_lines import drop_theme_lines
 from .titles import set_titles
 
 
@@ -47,10 +49,14 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | 
             )
         ]
     comments = [each.comment for each in found]
+    for comment in comments if profile.name_frames else ():
+        comment.author = unframed(comment.author, profile.name_frames)
     if comments:
         set_titles(page, comments, profile)
         complete_comments(comments, page)
         link_replies(page, found)
+    for comment in comments if profile.theme_lines else ():  # last, so that no id depends on them
+        drop_theme_lines(comment, profile.theme_lines)
     surprises = [Surprise(len(found))] if found and _is_surprising(page, found, profile) else []
     return [*comments, *notes, *figures_on(page, profile.figures, found, service), *surprises]
 

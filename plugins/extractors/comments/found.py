@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, cast
 from urllib.parse import quote
 
@@ -22,6 +23,7 @@ _CUT_BY_WORDPRESS = (*ELLIPSES, "….")
 _PINGS = ("Pingback", "Trackback")
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
+_SCRIPTED_TIME = re.compile(r"new Date\((\d{9,10})\d{3}\)")  # for the reader's own time zone
 _YEAR = re.compile(r"(?:19|20)\d\d[-/.]\d|\d(?:st|nd|rd|th)?[,./ ]+(?:\w+ )?(?:19|20)\d\d|\d[./]\d\d \d\d?:\d\d")
 
 
@@ -69,7 +71,11 @@ def date_text(element: Element) -> str:
     if (title := element.attr("title") or element.attr("data-tippy-content")) and _YEAR.search(title):
         return title
     inner = element.select_one("time[datetime]:not([datetime='']), [content*=':'][content*='-']")
-    return element.text if inner is None else date_text(inner)
+    if inner is not None:
+        return date_text(inner)
+    if "new Date(" in (text := element.text) and (scripted := _SCRIPTED_TIME.search(text)):
+        return f"{datetime.fromtimestamp(int(scripted[1]), UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return text
 
 
 def is_site_wide(number: str) -> bool:

@@ -71,3 +71,12 @@ def bare_name(text: str) -> str:
             name = _AFTER.sub("", name[: joint.start()])
             break
     return text if len(name) > _LONGEST_NAME else name.strip()
+
+
+def unframed(name: str, frames: list[tuple[str, str]]) -> str:
+    """Give a name without the words that the survey has found before and after guests' names."""
+    for start, end in frames:
+        if name.startswith(start):
+            inside, joint = name.removeprefix(start), end.rpartition(")")[2]  # not every guest has a remark before it
+            return next((head for each in (end, joint) if each and (head := inside.rpartition(each)[0])), inside)
+    return name

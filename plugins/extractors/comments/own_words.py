@@ -47,6 +47,7 @@ _OF_TABLES = ("table", "thead", "tbody", "tfoot", "tr", "th", "td")
 _AROUND = (
     "header, footer, form, time, .says, .avatar, .comment-author, .comment_author, .comment-meta, .commentmetadata, "
     ".comment_meta, .comment-metadata, .comment-header, .comment-footer, [class*=commentnum i], "
+    ".vote-buttons, .post-controls, .post-controls + .comment-title, "
     ".comment-number, .commentid, .comment-actions, .submitted, .links, .children, .replies, .comment-respond, "
     ":is(.reply, .comment_reply):not(:has(p))"
 )

@@ -44,6 +44,8 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
     divided: list[str] = field(default_factory=list)
     mail: bool = False
     not_comments: list[str] = field(default_factory=list)
+    name_frames: list[tuple[str, str]] = field(default_factory=list)
+    theme_lines: frozenset[str] = frozenset()
     figures: list[str] = field(default_factory=list)
     title: str | None = None
     title_frame: tuple[str, str] = ("", "")

@@ -106,6 +106,15 @@ def test_a_drupal_forums_opening_post_is_a_comment(opener):
     ]
 
 
+def test_a_drupal_topic_is_known_by_its_links_to_the_next_in_any_theme():
+    topic = node().replace('"node "', '"article"').replace("Why?", 'Why?<div class="forum-topic-navigation">Next</div>')
+    found = comments(topic + drupal(1, "Bo"))
+    assert [(each.author, each.opens, each.text) for each in found] == [
+        ("Ann", True, "Why?"),
+        ("Bo", False, "Said by Bo."),
+    ]
+
+
 def test_a_drupal_blogs_article_is_none():
     html = node("node-blog", '<a href="/blog">Blogs</a>') + f'<div id="comments">{drupal(1, "Bob")}</div>'
     assert [each.author for each in comments(html)] == ["Bob"]

@@ -97,6 +97,9 @@ MARKUPS = {
     "trac": '<div id="changelog"><div class="change" id="trac-change-{n}"><h3 class="change"><a href="#comment:1">'
     'comment:1</a> Changed <a class="timeline" title="2020-03-05T10:15:00Z in Timeline">3 years</a> ago by {name}</h3>'
     '<div class="comment"><p>{text}</p></div></div></div>',
+    "nabble": '<div class="classic-row"><div class="classic-author-name"><a>{name}</a></div><span class="post-date">'
+    "<script>show(new Date(1583403300015));</script></span>"
+    '<div id="message{n}" class="message-text">{text}</div></div>',
     "unknown, aged": '<div class="comment"><h4>Added by <a href="/users/1">{name}</a> '
     '<a title="2020-03-05 10:15">almost 9 years</a> ago</h4><p>{text}</p></div>',
     "unknown, signed below": '<div class="comment"><p>Quite so</p><div>@<a href="/member/9">cy</a> {text}</div>'

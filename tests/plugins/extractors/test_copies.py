@@ -33,3 +33,50 @@ def test_a_discourse_topic_is_one_thread_at_each_posts_address():
     markup = '<div class="crawler-post" id="post_{n}"><span class="creator"><a>{name}</a></span>{text}</div>'
     found = comments(*(post(f"t/rye/57{place}", "Rye", 1, markup=markup) for place in ("", "/3", "/5?page=1")))
     assert [each.thread for each in found] == ["http://a.test/t/rye/57"] * 5
+
+
+UNKNOWN = '<li id="comment-{n}">By <strong>{name}</strong> on <i>May 5, 2013</i><div><p>{text}</p></div></li>'
+
+
+def blog(markup, number_of, title="Post {}", path="{}", threads=range(4)):
+    def items(post):
+        said = ({"n": number_of(post, n), "name": name, "text": sentence((post, n))} for n, name in enumerate(NAMES))
+        return "".join(markup.format(**each) for each in said)
+
+    html = '<title>{}</title><ol class="comments">{}</ol>'
+    return [Page(f"http://a.test/{path.format(n)}", html.format(title.format(n), items(n)).encode()) for n in threads]
+
+
+def test_short_numbers_that_no_two_threads_share_are_the_sites_ids():
+    pages = blog(UNKNOWN, lambda post, n: 5 * post + n + 1)
+    pages += blog(UNKNOWN, lambda post, n: 5 * post + n + 1, "Archive", "2013/{}", threads=[1])
+    assert sorted(each.id for each in comments(*pages)) == sorted(f"comment-{n}" for n in range(1, 21))
+
+
+@pytest.mark.parametrize("number_of", [lambda post, n: n + 1, lambda post, n: post + 1])
+def test_a_place_in_the_thread_or_the_articles_number_is_no_id(number_of):
+    found = comments(*blog(UNKNOWN, number_of))
+    assert len(found) == 20 and all(each.id.startswith("text-") for each in found)
+
+
+def test_a_page_that_prints_its_thread_twice():
+    (page,) = blog(UNKNOWN, lambda post, n: n + 1, threads=[0])
+    assert [each.author for each in comments(Page(page.url, page.body * 2))] == NAMES
+
+
+@pytest.mark.parametrize(
+    ("path", "canonical", "thread"),
+    [
+        ("viewtopic.php?t=8&start=15", "viewtopic8e2c.html?t=8", "viewtopic.php?t=8"),
+        ("t/rye/57/23", "../574658.html?page=2", "t/rye/57"),
+        ("2013/rye/", "index.html", "2013/rye/"),
+        ("?p=425&cpage=2", "index.html%3Fp=425.html", "?p=425"),
+        ("2013/rye.html", "./", "2013/rye.html"),
+        ("2013/rye.html?from=feed", "rye.html", "2013/rye.html"),
+        ("rye", "/2013/cafe.html?v=2", "2013/cafe.html?v=2"),
+    ],
+)
+def test_a_canonical_link_that_a_mirror_has_rewritten_gives_the_sites_own_url(path, canonical, thread):
+    page = post(path, "Rye", 10)
+    found = comments(Page(page.url, f'<link rel="canonical" href="{canonical}">'.encode() + page.body))
+    assert {each.thread for each in found} == {f"http://a.test/{thread}"}

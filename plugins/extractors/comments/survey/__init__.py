@@ -17,11 +17,14 @@ from ..platforms import platforms, read_opener, templates_for
 from ..profile import Profile
 from ..second_views import only_copies
 from ..template import check_selectors
+from ..theme_lines import form_of
+from .bylines import name_frames
 from .choosing import challenge_rules, learn, learn_divided, learn_mail
 from .copies import are_renumbered, keep_unmatched_views
 from .openers import learn_lone_posts, learn_opener
 from .sampled import Sampled, guarded, read_by, unread, usual_look
 from .stated import figure_selectors
+from .theme_lines import theme_lines
 from .titles import title_frame, title_selector
 
 _LARGEST_PAGE = 2**21
@@ -55,6 +58,8 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> tuple[
         dict.fromkeys([*given.rules, *(rule for rule, _ in rules.most_common() if rule in platforms())])
     )
     profile.figures = list(dict.fromkeys([*given.figures, *figure_selectors(sample)]))
+    profile.name_frames = list(dict.fromkeys([*given.name_frames, *name_frames(found)]))
+    profile.theme_lines = frozenset([*map(form_of, given.theme_lines), *theme_lines(found)])
     profile.title = given.title or title_selector(sample)
     if not any(given.title_frame) and any(frame := title_frame(sample, profile.title)):
         profile.title_frame = frame

@@ -59,8 +59,8 @@ def bears_out(detected: Set[Sampled], readings: Readings) -> bool:
 def states_replies(readings: Readings) -> bool:
     """Whether the site's figures leave out one post of each thread, which then opens it."""
     stating = [(each, found) for each, found in readings.items() if each.own_figures]
-    one_short = sum(any(own.count == len(found) - 1 for own in each.own_figures.values()) for each, found in stating)
-    return one_short > max(1, len(stating) / 2)
+    one_short = [found for each, found in stating if len(found) - 1 in (own.count for own in each.own_figures.values())]
+    return len(one_short) > max(1, len(stating) / 2) and any(len(found) > 1 for found in one_short)
 
 
 def adds_opening_posts(readings: Readings) -> bool:

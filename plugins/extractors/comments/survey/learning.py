@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import filterfalse, islice
-from statistics import median_low
-from typing import TYPE_CHECKING
+from statistics import median_low, mode
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ _MOST_EXAMPLES = 150
 _EXAMPLES_FOR_PATHS = 25
 _MOST_SELECTORS = 3
 _MOST_SIBLINGS = 100
+_THREADS_FOR_IDS = 3
 _WORDS = ":is(p, blockquote, pre, ul, ol, br):not([class], [id])"
 
 Test = Callable[["Element", Found], bool]  # whether the element that a selector found gives the right value
@@ -42,16 +43,18 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
         item = f"{context} {item}"
     if ":scope" not in authors:
         item += f":has({', '.join(author.removeprefix(':scope ') for author in authors)})"
+    # The number on a lone comment may be its article's.
+    threads = [found for found in pages if len(found) > 1] or pages
     template = Template(
         item=item,
         author=authors,
         date=dates,
         text=next((text for text in texts if text != ":scope"), None),
         siblings=_siblings(pages),
-        ids="unsure",
+        ids="site" if _have_own_numbers(threads) else "unsure",
         forum=not is_comments_section(heads[0]),
     )
-    return _with_ids(template, examples)
+    return replace(template, **_where_ids_are(threads))
 
 
 def _siblings(pages: Sequence[Sequence[Found]]) -> int:
@@ -123,16 +126,24 @@ def _selectors(
     return chosen if right >= (0.85 if head else 0.5) * len(examples) else []
 
 
-def _with_ids(template: Template, examples: list[Found]) -> Template:
-    found = examples[-1]
+def _have_own_numbers(pages: Sequence[Sequence[Found]]) -> bool:
+    """Numbers that are mere places on a page come again in each thread, with other people's words."""
+    numbered = {(each.number, each.comment.text) for found in pages for each in found if each.number}
+    threads = {found[0].comment.text for found in pages if found[0].number}
+    return len(threads) >= _THREADS_FOR_IDS and len({number for number, _ in numbered}) > 0.95 * len(numbered)
+
+
+def _where_ids_are(pages: Sequence[Sequence[Found]]) -> dict[str, Any]:
+    """Give the keys of a template that suit most of them."""
+    return dict(mode(_way_to_id(each) for found in pages for each in found[-2:]))
+
+
+def _way_to_id(found: Found) -> tuple[tuple[str, str], ...]:
     holder, head = _places(found).id, found.parts[0]
     if holder is None or not found.number:
-        return template
+        return ()
     attribute = next(name for name in ID_ATTRIBUTES if ID.fullmatch(holder.attr(name) or ""))
     prefix = (holder.attr(attribute) or "").removesuffix(found.number)
     selector = f"{names_for(holder)[-1]}[{attribute}{f'^={prefix}' if prefix else ''}]"
-    if holder == head:
-        return replace(template, id_from=attribute)
-    if head in holder.ancestors:
-        return replace(template, id_from=attribute, id=selector)
-    return replace(template, id_from=attribute, **{"wrapper" if holder in head.ancestors else "heading": selector})
+    key = "id" if head in holder.ancestors else "wrapper" if holder in head.ancestors else "heading"
+    return (("id_from", attribute),) if holder == head else (("id_from", attribute), (key, selector))

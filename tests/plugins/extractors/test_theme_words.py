@@ -1,0 +1,60 @@
+"""What a theme prints around names and among the words, in any language, is learnt from the whole site."""
+
+import pytest
+
+from crawl_and_count import Site
+from crawl_and_count.testing import comments, count
+from support.threads import NAMES, sentence
+
+
+def wordpress(body):
+    item = '<li id="comment-{n}"><b class="fn">{name}</b><time>May 5, 2013</time>{body}</li>'
+    bodies = (body.format(n=n, text=sentence(n)) for n in range(10))
+    return "".join(item.format(n=n + 1, name=NAMES[n % 5], body=each) for n, each in enumerate(bodies))
+
+
+def drupal(*bylines):
+    item = '<a id="comment-{}"></a><div class="comment"><div class="submitted">{}</div><p>{}</p></div>'
+    return "".join(item.format(n + 1, byline, sentence(n)) for n, byline in enumerate(bylines))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "berkata,<p>{text}</p>",
+        "<div>{n}</div><p>{text}</p><div>Balas | Kutip</div>",
+        "<div>Lid sinds: {n}1 May 2011</div><div class=x>{text}</div>",
+    ],
+)
+def test_a_line_of_the_theme_is_no_part_of_the_words(body):
+    assert [each.text for each in comments(wordpress(body))] == [sentence(n) for n in range(10)]
+
+
+@pytest.mark.parametrize("body", ["<p>Bonjour,</p><p>{text}</p>", "<div>Bonjour,<br>{text}</div>", "<p>Bonjour,</p>"])
+def test_a_line_that_everyone_types_is_kept(body):
+    assert [each.text[:8] for each in comments(wordpress(body))] == ["Bonjour,"] * 10
+
+
+def test_a_number_among_the_words_stays_where_the_theme_prints_votes():
+    page = wordpress("<div>{n}</div><p>{text}</p>").replace("</p>", "</p><p>42</p><p>In all.</p>", 1)
+    assert comments(page)[0].text == f"{sentence(0)}\n\n42\n\nIn all."
+
+
+def test_a_site_file_can_name_such_a_line():
+    site = Site(name="a", options={"comment-authors": {"theme_lines": ["Sent from my phone 12"]}})
+    found = comments(wordpress("<p>{text}</p><p>Sent from my phone {n}</p>"), site=site)
+    assert [each.text for each in found] == [sentence(n) for n in range(10)]
+
+
+def test_members_bylines_show_where_a_guests_name_stands():
+    byline = "Napsal uživatel {} dne 12 Duben, 2009 - 19:37."
+    members = [f'<a href="/user/{name}">{name}</a>' for name in ("Eva", "jrw", "Petr Illek")]
+    guests = ["Jan Novák (bez ověření)", "Jan Novák (bez ověření)", "jenda (bez ověření)"]
+    found = count("comment-authors", drupal(*map(byline.format, members + guests)))
+    assert found == {"Eva": 1, "jrw": 1, "Petr Illek": 1, "Jan Novák": 2, "jenda": 1}
+
+
+def test_a_name_may_start_with_the_themes_word():
+    names = ["Eva", "jrw", "Petr", "oleh nama"]
+    page = drupal(*(f'oleh <a href="/user/1">{name}</a>' for name in names))
+    assert count("comment-authors", page) == dict.fromkeys(names, 1)
