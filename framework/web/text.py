@@ -5,7 +5,7 @@ import html
 import re
 import unicodedata
 
-_TAG = re.compile(r"<(?:/?[a-zA-Z]|!)[^<>]*>")
+_TAG = re.compile(r"<(?:/?[a-zA-Z]|[!?])[^<>]*>")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
