@@ -23,6 +23,7 @@ from .lines import Kind, record_lines
 from .records import CommentRecord
 
 TELLING_LENGTH = 30  # of a text that nobody writes twice by chance
+_OPENING = 20  # letters, which a copy still has when it is edited or cut short
 _LEAD_TEXTS = 6
 _DESCENDING = str.maketrans("0123456789", "9876543210")
 _SIGNS = re.compile(r"[\W_]+")
@@ -60,7 +61,7 @@ class Origin(Struct, array_like=True, gc=False):
 
     def identities(self, comments: list[Comment], places: Iterable[int]) -> list[str]:
         if self.by_text:
-            return [f"said-{digest(letters_of(each.text or each.author))}" for each in comments]
+            return [f"said-{digest(letters_of(each.text or each.author)[:_OPENING])}" for each in comments]
         return list(map(self._own_identity, comments, places) if self.marks else map(_id, comments))
 
     def _own_identity(self, comment: Comment, place: int) -> str:

@@ -46,7 +46,7 @@ class _Keeper:
     def __init__(self, site: Site, extractor: Extractor, shortcut: Shortcut | None) -> None:
         self._name, self._gives_clues = extractor.name, extractor.reads != "pages"
         self._find = partial(find, replace(extractor, extract=extractor.clues) if extractor.clues else extractor)
-        self._by_text = site.match_by_text
+        self._by_text = bool(site.match_by_text)
         self.counter = HitCounter(site, extractor, shortcut)
         self._attempts = Attempts(self.counter)
         self._sheets = shortcut.sheet_writer() if shortcut and self._name == COMMENT_FINDER else None

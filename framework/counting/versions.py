@@ -32,7 +32,8 @@ def _distinct_among(versions: list[bytes]) -> list[CommentRecord]:
     for record in map(_decoder.decode, versions):
         # Where each thread numbers from 1 the versions are many, so only those with something in common are compared.
         comment = record.comment
-        traits = (comment.thread, lasting_words(comment.text), comment.title, record.lead, None)
+        traits: tuple[Hashable, ...] = (comment.thread, lasting_words(comment.text), comment.title, record.lead, None)
+        traits += (comment.id, letters_of(comment.text)) if record.by_text else ()
         is_same = _are_same_by_content if comment.id.startswith(CONTENT_ID) else _are_same_by_id
         is_same = _are_same_by_text if record.by_text else is_same
         if not any(is_same(record, other) for trait in traits for other in earlier[trait][-_MOST_COMPARED:]):
@@ -81,13 +82,15 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
 
 
 def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
-    """They have one text already."""
+    """Their texts start alike already."""
     one, other = first.comment, second.comment
     is_same_author = letters_of(one.author) == letters_of(other.author)
     if one.id.startswith(CONTENT_ID) and other.id.startswith(CONTENT_ID):
         return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
     if one.id == other.id:
         return _are_same_by_id(first, second)
+    if letters_of(one.text) != letters_of(other.text):
+        return False
     if is_same_author and one.thread != other.thread and _share_moment(one, other):
         return True
     is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted)

@@ -54,7 +54,7 @@ def surveyed(
         except Exception as error:
             raise Failure(f"The survey of the extractor '{name}' failed: {describe(error)}") from None
     by_text = learnt.get(COMMENT_FINDER, {}).pop("match_by_text", False)
-    return replace(site, options=site.options | learnt, match_by_text=site.match_by_text or by_text)
+    return replace(site, options=site.options | learnt).matching_by_text(by_text)
 
 
 def surveyed_on(site: Site, catalog: Catalog, pages: Sequence[Page]) -> Site:

@@ -81,9 +81,7 @@ class CountStage:
         platforms = {entry.batch for entry in entries}
         has_widget = any(platform.is_widget and platform.name in platforms for platform, _ in catalog.platforms)
         site = replace(self._site, extract=names or self._site.extract)
-        site = self.surveyed(
-            replace(site, match_by_text=site.match_by_text or (has_widget and len(platforms) > 1)), to_survey
-        )
+        site = self.surveyed(site.matching_by_text(has_widget and len(platforms) > 1), to_survey)
         extractors, finder = choose_extractors(site, catalog)
         request = self._request([extractor.name for extractor in extractors])
         return CountJob(site, extractors, finder, archive.store, entries, request, archive.cache)

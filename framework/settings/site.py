@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from ..extraction.rules import Rule
 from .narrowing import Narrowing
@@ -48,7 +49,7 @@ class Site(Struct, frozen=True, kw_only=True):
     extractors: dict[Name, Rule] = field(default_factory=dict)
     options: dict[str, dict[str, Any]] = field(default_factory=dict)
     merge_case: bool = True
-    match_by_text: bool = False
+    match_by_text: bool | None = None
     aliases: dict[str, list[str]] = field(default_factory=dict)
     ignore: list[str] = field(default_factory=list)
     since: str = ""
@@ -77,6 +78,10 @@ class Site(Struct, frozen=True, kw_only=True):
     def sources_with(self, source: str, options: dict[str, Any]) -> dict[str, dict[str, Any]]:
         """Give `sources`, with these options of one source laid over its own."""
         return self.sources | {source: self.sources.get(source, {}) | options}
+
+    def matching_by_text(self, is_needed: bool) -> "Site":
+        """Give it with `match_by_text` on, if that is needed and the site does not say either way."""
+        return replace(self, match_by_text=True) if is_needed and self.match_by_text is None else self
 
     def for_counting(self) -> "Site":
         """The settings that a mapper needs. No secret is among them."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from crawl_and_count import Page
+from crawl_and_count import Page, Site
 from crawl_and_count.testing import comments
 from support.threads import NAMES, sentence
 
@@ -16,6 +16,18 @@ def post(path, title, first_id, time="10:15", markup=None):
 def test_a_blog_that_was_imported_twice_counts_once():
     found = comments(post("1", "Rye", 10), post("200", "Rye", 50), post("3", "Oats", 90))
     assert [each.title for each in found] == ["Rye"] * 5 + ["Oats"] * 5
+
+
+def test_on_such_a_blog_an_edited_copy_counts_once_and_two_comments_that_start_alike_twice():
+    edited = post("3?replytocom=90", "Oats", 90).body.replace(b".</li>", b". Edit: solved.</li>")
+    pages = post("1", "Rye", 10), post("200", "Rye", 50), post("3", "Oats", 90)
+    assert len(comments(*pages, Page("http://a.test/3?replytocom=90", edited))) == 10
+    assert len(comments(*pages, Page("http://a.test/4", edited.replace(b"comment-9", b"comment-7")))) == 15
+
+
+def test_a_site_can_keep_comments_apart_by_their_ids():
+    site = Site(name="a", match_by_text=False)
+    assert len(comments(post("1", "Rye", 10), post("200", "Rye", 50), site=site)) == 10
 
 
 def test_disqus_and_wordpress_each_show_the_same_thread():
