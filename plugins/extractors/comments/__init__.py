@@ -10,7 +10,7 @@ from crawl_and_count.extraction import Batch, Figure, Surprise, complete_comment
 from crawl_and_count.web import date_order
 
 from .batches import comments_in
-from .divided import with_parts
+from .divided import PART, may_be_divided, with_parts
 from .embeds import embedded_service, remedy_for
 from .figures import figures_on
 from .found import Found, is_pingback
@@ -80,9 +80,9 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
 
 def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: bool) -> tuple[list[Found], list[Note]]:
     notes: list[Note] = []
-    if not found and profile.divided and (twin := with_parts(page, ", ".join(profile.divided))):
-        found, share = read_templates(twin, own_templates(profile), profile)
-        is_sure = share > 0
+    if profile.divided and may_be_divided(page, found) and (twin := with_parts(page, ", ".join(profile.divided))):
+        parts, share = read_templates(twin, [each for each in own_templates(profile) if PART in each.item], profile)
+        found, is_sure = (parts, share > 0) if len(parts) > len(found) else (found, is_sure)
     if not found and profile.mail and (found := read_mail(page)):
         return found, []
     opener = read_opener(page, profile)

@@ -6,12 +6,20 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
+from crawl_and_count.extraction import GENERAL
+
+from .found import Found
 
 if TYPE_CHECKING:
     from turbohtml import Element
 
 PART = "between-rules"
 _REPLIES = "hr + :is(blockquote, ul):has(> hr)"
+
+
+def may_be_divided(page: Page, found: list[Found]) -> bool:
+    """A stray tag may hold a few of the entries, which have then been found alone."""
+    return not found or (found[-1].comment.rule == GENERAL and len(page.dom.select("hr")) > 2 * len(found) + 1)
 
 
 def with_parts(page: Page, containers: str) -> Page | None:

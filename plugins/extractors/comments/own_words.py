@@ -52,19 +52,21 @@ _AROUND = (
     ":is(.reply, .comment_reply):not(:has(p))"
 )
 _LEADING_SCRAPS = re.compile(
-    rf"(?i)(?:(?:#\d*|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS})(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
+    rf"(?i)(?:(?:#\d*|[-–—:|·•»,. ]+|by|on|at|(?:{VERBS}|posted)(?: on)?(?: ?:|\.\.\.|…)?)\s*(?:\n|\Z))+"
 )
 _TRAILING_SCRAP = re.compile(r"(?i)reply|quote|edit|permalink|log in to reply|comments are closed\.?|[-–—|·•»* ]*")
 _MOST_WORDS_OF_A_DATE = 6
 _tag = attrgetter("tag")
-_SIGNATURE = re.compile(r"\n(?:_{15,20}(?=\n|\Z)|-- \n).*|\nLast edited by .{1,120}\Z", re.DOTALL)
+_SIGNATURE = re.compile(
+    r"(?s)\n(?:_{15,20}(?=\n|\Z)|-- \n).*|\nLast edited by .{1,120}\Z|\n+\[Non-text portions of [\w ]+\]"  # Yahoo's
+)
 _QUOTED_MAIL = re.compile(rf"(?m)^(?:(?:On .*\n)?.* {VERBS} ?:\s*\n(?= *>))|^ *>.*\n?")
 _MAIL_TAIL = re.compile(
     r"(?s)\n(?:-- ?|-+ ?(?:next part|Original Message) ?-+|_{30,}"
     r"|-{14} [^-\n]+ -+(?=\n.{0,300}\n(?i:url) ?:))\n.*"  # an attachment, in any language
 )
 _HAS_GAPS = re.compile(r"\n(?:\n\n|(?<= \n))").search
-_MAY_BE_SIGNED = re.compile(r"\n(?:_____|Last edited by)").search
+_MAY_BE_SIGNED = re.compile(r"\n(?:_____|Last edited by|\[Non-text)").search
 _GAPS = re.compile(r"\n\n\n+")
 
 

@@ -8,6 +8,8 @@ from msgspec import Struct, field
 
 from crawl_and_count.extraction import GENERAL
 
+from .divided import PART
+
 
 class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
     """The markup of one kind of page with comments. platforms.toml explains the fields."""
@@ -60,6 +62,11 @@ class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_
     @cached_property
     def any_date(self) -> str:
         return ", ".join(date for date in self.date if date != ":scope") or "time"
+
+
+def is_plain(selector: str) -> bool:
+    """Whether it names no class, id or attribute of the site's."""
+    return not re.search(r"[.#\[]", selector.replace(f".{PART}", ""))
 
 
 def check_selectors(*selectors: str | None) -> None:

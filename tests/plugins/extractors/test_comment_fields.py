@@ -257,3 +257,8 @@ def test_an_emails_attachment_is_left_out_in_any_language(rest, lines):
 def test_a_pingback_is_known_by_a_page_title_in_the_place_of_a_name():
     ping = comment("Rye » Blog Archive » Ovens", text="Says: […] on ovens")
     assert [each.author for each in comments(comment("Ann » Bob") + ping)] == ["Ann » Bob"]
+
+
+def test_a_mailing_lists_notice_of_attachments_is_left_out():
+    notice = "<br><br>[Non-text portions of this message have been removed]"
+    assert comments(phpbb(1, "Ann", f"See the photo.{notice}"))[0].text == "See the photo."

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from crawl_and_count import Site, clean_text
 from crawl_and_count.testing import comments, count, rows
+from crawl_and_count.web import digest
 from support.needs import ROOT
 from support.web import comment
 
@@ -116,6 +117,7 @@ MARKUPS = {
     "unknown, with handles": '<div class="comment"><span>@<a href="/u/1">{name}</a></span> {when}<p>{text}</p></div>',
     "unknown, named": '<div class="kommentar"><span class="autor">{name}</span> <small>{when}</small>'
     "<p>{text}</p></div>",
+    "unknown, hashed": '<li id="{hash}"><b>{name}</b> <i>{when}</i><p>{text}</p></li>',
     "unknown, unnamed": '<div class="x1"><b>{name}</b> <i>{when}</i><p>{text}</p></div>',
     "unknown, titled": '<li id="comment-{n}"><h3 class="commenttitle"><a>{name}</a> Said,</h3>'
     "<p>{when}</p><p>{text}</p></li>",
@@ -131,7 +133,7 @@ MARKUPS = {
 
 
 def thread(markup, title="Kettles", posts=POSTS):
-    items = "".join(markup.format(name=name, n=n, text=text, when=WHEN) for name, n, text in posts)
+    items = "".join(markup.format(name=name, n=n, hash=digest(text), text=text, when=WHEN) for name, n, text in posts)
     return f"<title>{title}</title><h1>{title}</h1><p>The article.</p><h3>3 Comments</h3><div>{items}</div>"
 
 

@@ -22,6 +22,7 @@ COMMENT = re.compile(
     r"(?i)[ck]omm?ent(?!ator)|cmt|gb[-_]entr|reacties?\b|(?<!last.)repl(?:y|ies)|responses?\b|discussion|guestbook"
 )
 POST = re.compile(r"(?i)post|message|msg|forum|thread|topic|answer|beitrag|entry")
+POST_ALONE = re.compile(r"(?i)post|message")  # and no list of them
 _AUTHOR = re.compile(
     r"(?i)author|aut[eo]u?r|user[-_]?name|(?:member|display|profile|screen)[-_]?name|nick|pseudo|poster(?!ior)"
     r"|comment[eo]r|commentator|creator|posted[-_]?by|writer|verfasser|^fn$"
@@ -67,7 +68,7 @@ TIMED = re.compile(rf"\d[:h]\d\d|\b{any_word('ago', 'before')}\b")
 _OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 COMMENTS_HEADING = re.compile(
     rf"\b(?!(?i:comment|reply|response|answers?)\b)"
-    rf"{any_word('comments', 'heading', 'guestbook')}\b|コメント|评论"
+    rf"{any_word('comments', 'guestbook')}\b|\b{any_word('heading')}\b(?! +[^\W\d]+$)|コメント|评论"
 )
 # A sentence in a script that has no spaces to count, or a figure with its label.
 _NO_NAME = re.compile(r"\w{3}[，。]|\w{8}[？！]|\w ?: \d+$")
@@ -107,6 +108,10 @@ def speaks_of_comments(element: Element) -> bool:
 @lru_cache(maxsize=20_000)
 def _has_comment_word(labels: str) -> bool:
     return bool(COMMENT.search(labels))
+
+
+def is_comments_id(written: str) -> bool:
+    return written[-1:].isdigit() and _has_comment_word(written.rstrip("0123456789"))
 
 
 @lru_cache(maxsize=20_000)

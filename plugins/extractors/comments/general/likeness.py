@@ -58,7 +58,7 @@ def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) ->
 
 def _has_any_sign(sample: Sample) -> bool:
     """Looking for names is the most work, and most runs are menus."""
-    return any(block.when or block.id for block in sample.blocks) or any(
+    return any(block.when or block.id or block.is_labelled_a_post for block in sample.blocks) or any(
         is_comments_section(box.element) for box in sample.run[:2]
     )
 
@@ -135,12 +135,16 @@ class _Signs:
     def _fit_a_comments_section(self) -> bool:
         if self.dated >= 0.7 and self.slot.place:
             return True
-        return self.strength >= 2 and self.named > 0.8 and (self.is_numbered or self.wordy > 0.5)
+        have_ids = self.sample.share(clues.is_comments_id(block.id or "") for block in self.blocks) > 0.7
+        return self.strength + have_ids >= 2 and self.named > 0.8 and (self.is_numbered or self.wordy > 0.5)
 
     def _fit_a_forum(self) -> bool:
         """Nothing says "comment", so it takes several signs."""
         is_timed = self.sample.share(block.is_timed for block in self.blocks) > 0.7
-        if self.wordy < 0.4 or self.strength < 1 or not (is_timed or self.is_numbered or self._runs_forward()):
+        is_labelled = self.strength == 3 and self.sample.share(block.is_labelled_a_post for block in self.blocks) > 0.7
+        if self.wordy < 0.4 or self.strength < 1:
+            return False
+        if not (is_timed or self.is_numbered or is_labelled or self._runs_forward()):
             return False
         signs = (
             any(clues.POST.search(clues.labels(box.element)) for box in self.run[0].chain(2)),

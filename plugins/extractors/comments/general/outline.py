@@ -61,7 +61,7 @@ class Box(Struct, eq=False):  # with gc=False, freeing a long row of siblings wo
     link: str | None  # the target of the link that it lies in
     start: int
     hint_reach: int = 0  # positive if an element not far above may hold an author
-    clue_reach: int = 0  # positive if an author or a date lies not far below
+    clue_reach: int = 0  # positive if an author, a date or a comment's id lies not far below
     end: int = 0
     following: Box | None = None
 
@@ -87,6 +87,7 @@ class Outline:
 
         meanings = {element: element.attr("itemprop") for element in body.select("[itemprop]")}
         meanings |= dict.fromkeys(body.select(clues.SIGNED), "byline")
+        numbered = {each for each in body.select("[id]") if clues.is_comments_id(each.attr("id") or "")}
         texts, box = self.texts, Box(body, "body", _style("body", "", None), None, None, 0)
         stack, before = [iter(body)], None
         while len(texts) < MOST_TEXTS:
@@ -102,6 +103,8 @@ class Outline:
                     may_hold_author = style.may_hold_author or (tag == "li" and clues.speaks_of_comments(node))
                     reach = _HINT_REACH if may_hold_author else box.hint_reach - 1
                     box = Box(node, tag, style, box, link, len(texts), reach)
+                    if node in numbered:
+                        box.clue_reach = _CLUE_REACH
                     if before is not None:
                         before.following, before = box, None
                     self.boxes.append(box)

@@ -24,7 +24,7 @@ def find_runs(outline: Outline) -> list[list[Box]]:
             written = box.element.attr("id")
             if written and (prefix := _FROM_FIRST_DIGIT.sub("#", written)) != written:
                 runs[box.tag, "#", prefix].append(box)
-            elif not box.style.classes and written != "comments":  # which holds them all, beside the article
+            if not box.style.classes and written != "comments":  # which holds them all, beside the article
                 runs[tuple([(above.tag, above.style.classes) for above in box.chain(3)])].append(box)
             if box.tag == "tr" and (cell := box.element.select_one("td[class], th[class], td[rowspan]")):
                 # Where a post takes several rows, their first cells tell them apart.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,11 +12,10 @@ from crawl_and_count import Page
 from crawl_and_count.extraction import GENERAL
 from crawl_and_count.web import tells_time
 
-from ..divided import PART
 from ..found import PREVIEW, Found
 from ..names import LONGEST_BYLINE
 from ..profile import Profile
-from ..template import Template
+from ..template import Template, is_plain
 from .items import find_items
 from .reading import read_items
 
@@ -70,8 +68,8 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
 
 def _fit_their_template(found: list[Found], template: Template) -> bool:
     """Selectors that were learnt from plain markup may find the layout of other pages, which has no dates."""
-    is_plain = template.date and not re.search(r"[.#\[]", template.item.replace(f".{PART}", ""))
-    return not (is_plain or ":scope" in template.date) or any(tells_time(each.when[:LONGEST_BYLINE]) for each in found)
+    is_doubtful = ":scope" in template.date or (template.date and is_plain(template.item))
+    return not is_doubtful or any(tells_time(each.when[:LONGEST_BYLINE]) for each in found)
 
 
 def _without_lookalikes(found: list[Found], template: Template) -> list[Found]:

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page, normalise_url
-from crawl_and_count.extraction import id_in_thread
+from crawl_and_count.extraction import GENERAL, id_in_thread
 from crawl_and_count.web import DateOrder, first_page_of
 
 from ..found import Found, elements, is_site_wide, links_to, site_id
@@ -23,6 +23,7 @@ from .texts import texts_of
 if TYPE_CHECKING:
     from turbohtml import Element
 
+_NOBODY = "Anonymous"  # as the platforms' APIs and exports are read
 _AFTER_A_THREAD = "form, nav, footer, h1, h2, h3, #respond, .nocomments, .no-comments, [class*=nav], [class*=pagin]"
 
 
@@ -36,6 +37,9 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
     thread, title, rule = _thread(page, template), page.title, template.name
     urls = links_to(page, [item.written_id if template.id_from in ("id", "name") else "" for item in items])
     texts = texts_of(page, parts, bylines, whens, template)
+    if not all(names) and (any(names) or rule == GENERAL):  # or else the rule may not fit the page at all
+        unsigned = map(all, zip(bylines, times, texts, strict=True))
+        names = [name or _NOBODY * is_unsigned for name, is_unsigned in zip(names, unsigned, strict=True)]
     found = [
         Found(
             Comment(
@@ -111,13 +115,16 @@ def _authors(
 def _own_author(parts: Sequence[Element], selectors: list[str], items: set[Element]) -> tuple[Element | None, str]:
     """A byline after the words is an element of its own."""
     item, *after = parts
+    blank = None
     for selector in selectors:
         byline = item if selector == ":scope" else item.select_one(selector)
         if byline is None and after and after[-1].matches(selector):
             byline = after[-1]
-        if byline and is_own(byline, item, items) and (name := name_in(byline)):
-            return byline, name
-    return None, ""
+        if byline and is_own(byline, item, items):
+            if name := name_in(byline):
+                return byline, name
+            blank = blank or byline
+    return blank, ""
 
 
 def _with_siblings(heads: list[Element], most: int) -> list[tuple[Element, ...]]:

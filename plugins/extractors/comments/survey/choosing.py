@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from crawl_and_count import Page
 from crawl_and_count.extraction import GENERAL
 
-from ..divided import PART, with_parts
+from ..divided import PART, may_be_divided, with_parts
 from ..found import Found, elements
 from ..general import best_run
 from ..general.outline import Outline
 from ..mail import read_mail
 from ..profile import Profile
-from ..template import Template
+from ..template import Template, is_plain
 from .evidence import (
     adds_opening_posts,
     are_articles,
@@ -24,6 +24,7 @@ from .evidence import (
     bears_out,
     is_a_forum,
     is_furniture,
+    loses_words,
     merit,
     mixes_in,
     reads_alike,
@@ -38,6 +39,7 @@ _MOST_TEMPLATES = 12
 _PAGES_FOR_MAIL = 4
 _PAGES_FOR_A_CHALLENGE = 40
 _MOST_CONTAINERS = 2
+_MOST_RULES = 40
 
 
 class _Candidate(NamedTuple):
@@ -58,7 +60,8 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         elif are_articles(new):
             continue
         elif _knows_threads(sample, len(new)) and (are_lists(new) or not is_borne_out):
-            if not any(_touches(item, found) for each in sample for found in each.found):
+            # Bare tags may hold threads on other pages.
+            if not is_plain(item) and not any(_touches(item, found) for each in sample for found in each.found):
                 profile.not_comments.append(item)
         elif template and _does_harm(template, sample, profile):
             continue
@@ -99,17 +102,27 @@ def learn_mail(pages: list[Sampled], profile: Profile) -> None:
 
 
 def learn_divided(sample: list[Sampled], profile: Profile) -> None:
-    pages = unread(sample)
-    rules = (rule.parent for each in pages for rule in each.page.dom.select("hr")[:20] if rule.parent)
-    for container, _ in Counter(map(placed, elements(rules))).most_common(_MOST_CONTAINERS):
-        twins = {each: Sampled(twin) for each in unread(pages) if (twin := with_parts(each.page, container))}
+    pages = [each for each in sample if may_be_divided(each.page, each.found)]
+    for container in _divided_containers(pages):
+        twins = {each: Sampled(twin) for each in pages if (twin := with_parts(each.page, container))}
         trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
-        learn([*twins.values(), *(each for each in sample if each.found)], trial)
-        if templates := [template for template in trial.templates if PART in template.item]:
+        learn([*twins.values(), *(each for each in sample if each.found and each not in twins)], trial)
+        finds_more = sum(len(divided.found) - len(each.found) for each, divided in twins.items()) > 0
+        if finds_more and (templates := [template for template in trial.templates if PART in template.item]):
             profile.templates += templates
             profile.divided = [*profile.divided, container]
             for each, divided in twins.items():
-                each.found = divided.found
+                each.found = divided.found or each.found
+            pages = [each for each in pages if not (each in twins and twins[each].found)]
+
+
+def _divided_containers(pages: list[Sampled]) -> list[str]:
+    """One page with many rules says more than many pages with a few, which any theme has."""
+    weights = Counter[str]()
+    for each in pages:
+        parents = elements(rule.parent for rule in each.page.dom.select("hr")[:_MOST_RULES] if rule.parent)
+        weights.update({container: rules**2 for container, rules in Counter(map(placed, parents)).items()})
+    return [container for container, _ in weights.most_common(_MOST_CONTAINERS)]
 
 
 def challenge_rules(sample: list[Sampled], profile: Profile) -> None:
@@ -145,7 +158,7 @@ def _candidates(pages: list[Sampled], profile: Profile) -> list[_Candidate]:
     for item, detected, is_sure in kinds:
         template = learn_template(item, list(detected.values()))
         readings = {each: found for each in pages if template and (found := read_by(each, [template], profile))}
-        if not reads_alike(readings, detected):
+        if not reads_alike(readings, detected) or loses_words(readings, detected):
             template, readings = None, detected
         elif template and not template.forum and states_replies(readings):
             template = replace(template, forum=True)

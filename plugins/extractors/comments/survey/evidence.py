@@ -49,6 +49,11 @@ def reads_alike(readings: Readings, detected: Readings) -> bool:
     return same >= 0.8 * total
 
 
+def loses_words(readings: Readings, detected: Readings) -> bool:
+    kept = sum(_has_words(one) for each in detected for one in readings.get(each, []))
+    return kept < 0.7 * sum(_has_words(one) for found in detected.values() for one in found)
+
+
 def bears_out(detected: Set[Sampled], readings: Readings) -> bool:
     """One misjudged page can give a template that reads many, on which the detector has rightly found no thread."""
     long = [each for each, found in readings.items() if len(found) > 1]

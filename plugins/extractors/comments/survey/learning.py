@@ -34,8 +34,8 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
     examples = [each for found in pages for each in found[: max(_MOST_EXAMPLES // len(pages), 3)]]
     if not (authors := _selectors(examples, _bylines, _has_author, head=True)):
         return None
-    authors[1:] = filterfalse(str.isalnum, authors[1:])  # a bare tag would find a name in anything
     authors += [each for each in _selectors(examples, _around_link, _has_author, head=True)[:1] if each not in authors]
+    authors[1:] = filterfalse(str.isalnum, authors[1:])  # a bare tag would find a name in anything
     dates = _selectors(examples, lambda places: [places.date], _has_date)
     texts = _selectors(examples, lambda places: [places.text], lambda element, found: element == _places(found).text)
     heads = [each.parts[0] for each in examples]
@@ -43,6 +43,9 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
         item = f"{context} {item}"
     if ":scope" not in authors:
         item += f":has({', '.join(author.removeprefix(':scope ') for author in authors)})"
+    inner = f"{heads[0].tag} {authors[0]}"
+    if ":" not in inner and _matches_layout(item, pages) and not mode(head.matches(f":has({inner})") for head in heads):
+        item += f":not(:has({inner}))"
     # The number on a lone comment may be its article's.
     threads = [found for found in pages if len(found) > 1] or pages
     template = Template(
@@ -52,9 +55,17 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
         text=next((text for text in texts if text != ":scope"), None),
         siblings=_siblings(pages),
         ids="site" if _have_own_numbers(threads) else "unsure",
-        forum=not is_comments_section(heads[0]),
+        forum=not mode(is_comments_section(found[0].parts[0]) for found in pages),
     )
-    return replace(template, **_where_ids_are(threads))
+    template = replace(template, **_where_ids_are(threads))
+    if template.id and not classes_of(heads[0]) and sum(bool(each.number) for each in examples) > 0.8 * len(examples):
+        return replace(template, item=f"{item}:has({template.id})")  # an article has such plain elements too
+    return template
+
+
+def _matches_layout(item: str, pages: Sequence[Sequence[Found]]) -> bool:
+    """In nested tables, the row around all posts looks like the first of them."""
+    return any(above.matches(item) for found in pages for above in elements(found[0].parts[0].ancestors))
 
 
 def _siblings(pages: Sequence[Sequence[Found]]) -> int:

@@ -28,7 +28,7 @@ from .selectors import selector_for_all
 if TYPE_CHECKING:
     from turbohtml import Element
 
-_OF_A_FORUM = re.compile(r"(?i)(?<![a-z])(?:forum|topic|thread|question|discussion)s?(?![a-z])|^t/")
+_OF_A_FORUM = re.compile(r"(?i)(?<![a-z])(?:forum|topic|thread|question|discussion)s?(?![a-z])")
 _MOST_PAGES = 20
 _FEWEST_AUTHORS = 3
 _FEWEST_LONE_POSTS = 10
@@ -36,7 +36,7 @@ _FEWEST_LONE_POSTS = 10
 
 def learn_opener(sample: list[Sampled], profile: Profile) -> None:
     """A blog's article stands in the same place. But that is not called a topic, and few people write those."""
-    if threads := [each for each in sample if each.found and _is_learnt_post(each.found[0])][:_MOST_PAGES]:
+    if threads := [each for each in sample if each.found and each.found[0].comment.rule == GENERAL][:_MOST_PAGES]:
         _learn({each.page: _places_above(each) for each in threads}, profile, most_by_one=0.5)
 
 
@@ -64,17 +64,20 @@ def _learn(places: dict[Page, list[Element]], profile: Profile, most_by_one: flo
         profile.templates.append(replace(template, opener=GENERAL, forum=False))
 
 
-def _is_learnt_post(found: Found) -> bool:
-    return found.comment.rule == GENERAL and not is_comments_section(found.parts[0])
-
-
 def _is_on_a_forum(page: Page) -> bool:
     return bool(_OF_A_FORUM.search(page.url.split("/", 3)[-1]))
 
 
 def _places_above(thread: Sampled) -> list[Element]:
-    before, is_on_a_forum = _just_before(thread.found[0].parts[0]), _is_on_a_forum(thread.page)
-    return [each for each in before if is_on_a_forum or _OF_A_FORUM.search(labels(each))]
+    """Above what is called a comment, the class "topic-health" may be an article's. Its parts must say so too."""
+    first, is_on_a_forum = thread.found[0].parts[0], _is_on_a_forum(thread.page)
+    if is_comments_section(first):
+        return [each for each in _just_before(first) if sum(map(_is_called_a_topic, elements(each))) > 1]
+    return [each for each in _just_before(first) if is_on_a_forum or _is_called_a_topic(each)]
+
+
+def _is_called_a_topic(element: Element) -> bool:
+    return bool(_OF_A_FORUM.search(labels(element)))
 
 
 def _around_heading(page: Page) -> list[Element]:

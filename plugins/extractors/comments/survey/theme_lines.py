@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from ..found import Found, own_texts
@@ -34,7 +35,7 @@ def _shared_by(found: list[Found]) -> Iterator[str]:
     for form, having in holders.items():
         if len(having) <= _LEAST_SHARE * len(found) or len(authors_of(having)) < _FEWEST_AUTHORS:
             continue
-        if not any(form in _typed_lines(each) for each in having[:_FEWEST_AUTHORS]):
+        if not mode(form in _typed_lines(each) for each in having[:_FEWEST_AUTHORS]):
             yield form
 
 

@@ -1,0 +1,96 @@
+"""Threads that the general detector must read, though they have something of what it passes over."""
+
+import pytest
+
+from crawl_and_count import Page
+from crawl_and_count.testing import comments, count
+from support.threads import NAMES, sentence
+
+PLAIN = '<div class="item"><b>{name}</b> <span>May {day}, 2013 10:15</span><p>{text}</p></div>'
+MARKED = '<div class="comment"><span class="author">{name}</span> <i>May {day}, 2013 10:15</i><p>{text}</p></div>'
+TEXTS = [sentence(name) for name in NAMES]
+
+
+def page(markup, names=NAMES, texts=TEXTS, days=range(1, 6), above="<h3>Comments</h3>"):
+    posts = (markup.format(name=name, text=text, day=day) for name, text, day in zip(names, texts, days, strict=True))
+    return f"<title>Rye</title><h1>Rye</h1>{above}<div>{''.join(posts)}</div>"
+
+
+def said(html):
+    return {each.author: each.text for each in comments(html)}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="comment"><b>{name}</b> <i>May {day}, 2013 10:15</i> <a href="/{day}">#{day}</a><p>{text}</div>',
+        '<div class="comment"><span>May {day}, 2013 10:15</span> @ <a href="/u/{day}">{name}</a><p>{text}</p></div>',
+        '<div id="comment"><b>{name}</b> <span>May {day}, 2013 10:15</span><p>{text}</p></div>',
+        '<div class="item"><b title="2013-05-0{day} 10:15">{name}</b> <i>May {day}, 2013 10:15</i><p>{text}</p></div>',
+    ],
+)
+def test_newest_first(markup):
+    assert said(page(markup, days=range(9, 4, -1))) == dict(zip(NAMES, TEXTS, strict=True))
+
+
+@pytest.mark.parametrize("text", ["My score: 10", "Fwd: this to my sister, she will love it", "Updated!", "AW: Danke"])
+def test_words_that_look_like_a_label(text):
+    assert said(page(PLAIN, texts=[*TEXTS[:4], text]))[NAMES[4]] == text
+
+
+@pytest.mark.parametrize("names", [["Domingo", "Sunday", "Friday"], ["小明，你好", "是谁啊？", "加油加油！"]])
+def test_names_that_look_like_weekdays_or_sentences(names):
+    assert sorted(said(page(MARKED, names=[*NAMES[:2], *names]))) == sorted([*NAMES[:2], *names])
+
+
+def test_a_date_among_the_words_is_not_the_comments():
+    markup = '<div class="comment"><b>{name}</b><div>Posted: May {day}, 2013</div><div class=text><p>{text}</div></div>'
+    found = comments(page(markup, texts=["See you on June 7, 2014 at 19:30", *TEXTS[1:]]))
+    assert [each.time for each in found] == [f"2013-05-0{day}" for day in range(1, 6)]
+
+
+def test_posts_that_only_their_classes_show():
+    markup = '<div class="post"><div class="user_name">{name}</div><div class="post_content"><p>{text}</p></div></div>'
+    html = page(markup, names=["Ann", "Bob", "Ann", "Bob", "Ann"], above="")
+    assert count("comment-authors", html) == {"Ann": 3, "Bob": 2}
+
+
+def test_a_guestbook_in_which_a_stray_paragraph_holds_only_some_entries():
+    entry = "<hr>{p}<b>{name}</b> - 04/2{day}/98 18:27:05<br>{text}<br>"
+    entries = (entry.format(p="<p>" * (n % 3 == 0), name=NAMES[n % 5], day=9 - n, text=sentence(n)) for n in range(9))
+    assert len(comments(f"<title>Guestbook</title><div class=book>{''.join(entries)}<hr></div>")) == 9
+
+
+def test_undated_paragraphs_with_a_comments_id_beside_an_article_with_bold_words():
+    markup = '<p><span id="cmt_{day}">{day}</span>. <strong>{name}</strong><br>{text}</p>'
+    note = f"<p><strong>Update</strong> {sentence(0)}</p>"
+    html = page(markup, above="").replace("<div>", f'<div class="post">{note}<h3>Komentáře</h3>')
+    assert said(html) == dict(zip(NAMES, TEXTS, strict=True))
+
+
+@pytest.mark.parametrize("markup", [MARKED, MARKED.replace('"comment"', '"comment" id="comment-{day}"')])
+def test_a_blank_name_is_anonymous(markup):
+    assert said(page(markup, names=[*NAMES[:4], " "]))["Anonymous"] == TEXTS[4]
+
+
+def test_an_opening_post_whose_parts_are_called_a_topic():
+    def topic(n):
+        opener = f'<div class="topic-title"><h1>T{n}</h1>By <a href="/member/{n}">{NAMES[n]}</a> at 2013-04-30</div>'
+        opener = f'<div class="box">{opener}<div class="topic-content"><p>{sentence(n)}</p></div></div>'
+        html = page(MARKED, texts=[sentence((n, name)) for name in NAMES], above=opener)
+        return Page(f"http://a.test/t/{n}.html", html.replace("<h1>Rye</h1>", "").replace("Rye", f"T{n}").encode())
+
+    assert [each.author for each in comments(*map(topic, range(5))) if each.opens] == NAMES
+
+
+def test_posts_in_the_rows_of_a_table_that_stands_in_other_tables():
+    row = '<tr><td><a name="{n}"></a><span class="who"><b>{name}</b></span><td><i>May {day}, 2013 10:15</i><p>{text}'
+    layout = "<title>T{}</title>" + "<table><tr><td>" * 3 + "<table>{}</table>"
+
+    def topic(n, size):
+        rows = (row.format(n=10 * n + at, name=NAMES[at % 3], day=at + 1, text=sentence((n, at))) for at in range(size))
+        return layout.format(n, "".join(rows))
+
+    sizes = [6, 5, 7, 1]
+    found = comments(*map(topic, range(4), sizes))
+    assert sorted(each.text for each in found) == sorted(sentence((n, at)) for n in range(4) for at in range(sizes[n]))
