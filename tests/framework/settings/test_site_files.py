@@ -49,6 +49,11 @@ def test_the_classic_regex_counts_every_match(site_file):
     assert sum(count("classic", techcrunch, techcrunch, site=site).values()) == 72
 
 
+def test_a_regex_rules_key_has_no_markup(site_file):
+    site = site_file("""[extractors.names]\nregex = '<cite>(.*?)</cite>'""")
+    assert count("names", "<cite><?xml:namespace prefix = o ?><b>Ann</b> &lt;3</cite>", site=site) == {"Ann <3": 1}
+
+
 def test_a_file_as_people_save_and_type_it(cli):
     clean = load_site(cli.write("a/blog.toml", 'seeds = ["https://a.test/"]\nmax_pages = 5\nmax_time = 5400'))
     typed = '\ufeff\r\nSeeds = " A.test"\r\n\r\nMAX-PAGES = "5"\r\nmax_time = "1.5 H"\r\n'

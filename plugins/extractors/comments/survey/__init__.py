@@ -19,8 +19,9 @@ from ..second_views import only_copies
 from ..template import check_selectors
 from ..theme_lines import form_of
 from .bylines import name_frames
-from .choosing import challenge_rules, learn, learn_divided, learn_mail
+from .choosing import challenge_rules, learn, learn_mail
 from .copies import are_renumbered, keep_unmatched_views
+from .divided import learn_divided
 from .openers import learn_lone_posts, learn_opener
 from .sampled import Sampled, guarded, read_by, unread, usual_look
 from .stated import figure_selectors

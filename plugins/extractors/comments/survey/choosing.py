@@ -1,6 +1,6 @@
 """Chooses the templates for the pages that no rule reads."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from crawl_and_count import Page
 from crawl_and_count.extraction import GENERAL
 
-from ..divided import PART, may_be_divided, with_parts
-from ..found import Found, elements
+from ..found import Found
 from ..general import best_run
 from ..general.outline import Outline
 from ..mail import read_mail
@@ -32,14 +31,12 @@ from .evidence import (
 )
 from .learning import learn_template
 from .sampled import Readings, Sampled, agreement, guarded, read_by, unread
-from .selectors import placed, selector_for_all
+from .selectors import selector_for_all
 
 _FEWER_SIGNS = 3  # of a forum, where other pages can bear them out
 _MOST_TEMPLATES = 12
 _PAGES_FOR_MAIL = 4
 _PAGES_FOR_A_CHALLENGE = 40
-_MOST_CONTAINERS = 2
-_MOST_RULES = 40
 
 
 class _Candidate(NamedTuple):
@@ -99,30 +96,6 @@ def learn_mail(pages: list[Sampled], profile: Profile) -> None:
         profile.mail = True
         for each, found in readings.items():
             each.found = found
-
-
-def learn_divided(sample: list[Sampled], profile: Profile) -> None:
-    pages = [each for each in sample if may_be_divided(each.page, each.found)]
-    for container in _divided_containers(pages):
-        twins = {each: Sampled(twin) for each in pages if (twin := with_parts(each.page, container))}
-        trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
-        learn([*twins.values(), *(each for each in sample if each.found and each not in twins)], trial)
-        finds_more = sum(len(divided.found) - len(each.found) for each, divided in twins.items()) > 0
-        if finds_more and (templates := [template for template in trial.templates if PART in template.item]):
-            profile.templates += templates
-            profile.divided = [*profile.divided, container]
-            for each, divided in twins.items():
-                each.found = divided.found or each.found
-            pages = [each for each in pages if not (each in twins and twins[each].found)]
-
-
-def _divided_containers(pages: list[Sampled]) -> list[str]:
-    """One page with many rules says more than many pages with a few, which any theme has."""
-    weights = Counter[str]()
-    for each in pages:
-        parents = elements(rule.parent for rule in each.page.dom.select("hr")[:_MOST_RULES] if rule.parent)
-        weights.update({container: rules**2 for container, rules in Counter(map(placed, parents)).items()})
-    return [container for container, _ in weights.most_common(_MOST_CONTAINERS)]
 
 
 def challenge_rules(sample: list[Sampled], profile: Profile) -> None:

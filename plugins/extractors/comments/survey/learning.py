@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import filterfalse, islice
 from statistics import median_low, mode
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from ..found import Found, Places, date_text, elements
-from ..general.blocks import ID, ID_ATTRIBUTES
 from ..general.likeness import is_comments_section
 from ..names import name_in
 from ..template import Template
+from .ids import with_ids
 from .selectors import classes_of, names_for, paths_to, shared_context
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ _MOST_EXAMPLES = 150
 _EXAMPLES_FOR_PATHS = 25
 _MOST_SELECTORS = 3
 _MOST_SIBLINGS = 100
-_THREADS_FOR_IDS = 3
 _WORDS = ":is(p, blockquote, pre, ul, ol, br):not([class], [id])"
 
 Test = Callable[["Element", Found], bool]  # whether the element that a selector found gives the right value
@@ -38,34 +37,39 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
     authors[1:] = filterfalse(str.isalnum, authors[1:])  # a bare tag would find a name in anything
     dates = _selectors(examples, lambda places: [places.date], _has_date)
     texts = _selectors(examples, lambda places: [places.text], lambda element, found: element == _places(found).text)
-    heads = [each.parts[0] for each in examples]
-    if " > " not in item and (context := shared_context(heads)):
-        item = f"{context} {item}"
-    if ":scope" not in authors:
-        item += f":has({', '.join(author.removeprefix(':scope ') for author in authors)})"
-    inner = f"{heads[0].tag} {authors[0]}"
-    if ":" not in inner and _matches_layout(item, pages) and not mode(head.matches(f":has({inner})") for head in heads):
-        item += f":not(:has({inner}))"
-    # The number on a lone comment may be its article's.
-    threads = [found for found in pages if len(found) > 1] or pages
     template = Template(
         item=item,
         author=authors,
         date=dates,
         text=next((text for text in texts if text != ":scope"), None),
         siblings=_siblings(pages),
-        ids="site" if _have_own_numbers(threads) else "unsure",
         forum=not mode(is_comments_section(found[0].parts[0]) for found in pages),
     )
-    template = replace(template, **_where_ids_are(threads))
+    template = with_ids(template, pages)
+    return replace(template, item=_narrowed(template, examples))
+
+
+def _narrowed(template: Template, examples: list[Found]) -> str:
+    """Give a selector for its items that finds less else."""
+    item, heads = template.item, [each.parts[0] for each in examples]
+    if " > " not in item and (context := shared_context(heads)):
+        item = f"{context} {item}"
+    if ":scope" not in template.author:
+        item += f":has({', '.join(author.removeprefix(':scope ') for author in template.author)})"
+    # In nested tables, the row around all posts looks like the first of them.
+    holds_posts = f":has({heads[0].tag} {template.author[0]})"
+    if ":scope" not in holds_posts and _stand_in_layout(item, heads):
+        item += f":not({holds_posts})"
+    # An article has plain paragraphs and rows too.
     if template.id and not classes_of(heads[0]) and sum(bool(each.number) for each in examples) > 0.8 * len(examples):
-        return replace(template, item=f"{item}:has({template.id})")  # an article has such plain elements too
-    return template
+        item += f":has({template.id})"
+    return item
 
 
-def _matches_layout(item: str, pages: Sequence[Sequence[Found]]) -> bool:
-    """In nested tables, the row around all posts looks like the first of them."""
-    return any(above.matches(item) for found in pages for above in elements(found[0].parts[0].ancestors))
+def _stand_in_layout(item: str, heads: list[Element]) -> bool:
+    """Other elements than those of tables may hold their like as replies."""
+    is_in_its_like = any(above.matches(item) for head in heads for above in elements(head.ancestors))
+    return heads[0].tag in ("table", "tr", "td") and is_in_its_like
 
 
 def _siblings(pages: Sequence[Sequence[Found]]) -> int:
@@ -135,26 +139,3 @@ def _selectors(
         right += sum(outcomes[best][place] is True for place in left)
         left = [place for place in left if outcomes[best][place] is None]
     return chosen if right >= (0.85 if head else 0.5) * len(examples) else []
-
-
-def _have_own_numbers(pages: Sequence[Sequence[Found]]) -> bool:
-    """Numbers that are mere places on a page come again in each thread, with other people's words."""
-    numbered = {(each.number, each.comment.text) for found in pages for each in found if each.number}
-    threads = {found[0].comment.text for found in pages if found[0].number}
-    return len(threads) >= _THREADS_FOR_IDS and len({number for number, _ in numbered}) > 0.95 * len(numbered)
-
-
-def _where_ids_are(pages: Sequence[Sequence[Found]]) -> dict[str, Any]:
-    """Give the keys of a template that suit most of them."""
-    return dict(mode(_way_to_id(each) for found in pages for each in found[-2:]))
-
-
-def _way_to_id(found: Found) -> tuple[tuple[str, str], ...]:
-    holder, head = _places(found).id, found.parts[0]
-    if holder is None or not found.number:
-        return ()
-    attribute = next(name for name in ID_ATTRIBUTES if ID.fullmatch(holder.attr(name) or ""))
-    prefix = (holder.attr(attribute) or "").removesuffix(found.number)
-    selector = f"{names_for(holder)[-1]}[{attribute}{f'^={prefix}' if prefix else ''}]"
-    key = "id" if head in holder.ancestors else "wrapper" if holder in head.ancestors else "heading"
-    return (("id_from", attribute),) if holder == head else (("id_from", attribute), (key, selector))
