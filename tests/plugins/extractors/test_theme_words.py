@@ -5,6 +5,7 @@ import pytest
 from crawl_and_count import Site
 from crawl_and_count.testing import comments, count
 from support.threads import NAMES, sentence
+from support.web import comment
 
 
 def wordpress(body):
@@ -58,3 +59,9 @@ def test_a_name_may_start_with_the_themes_word():
     names = ["Eva", "jrw", "Petr", "oleh nama"]
     page = drupal(*(f'oleh <a href="/user/1">{name}</a>' for name in names))
     assert count("comment-authors", page) == dict.fromkeys(names, 1)
+
+
+@pytest.mark.parametrize(("start", "kept"), [("bread.example :: View topic - ", ""), ("Review: ", "Review: ")])
+def test_the_sites_name_goes_from_titles_where_only_the_older_pages_have_it(start, kept):
+    pages = [f"<title>{start * (n < 9)}Loaf {n}</title>{comment('Ann', 1000 + n, sentence(n))}" for n in range(12)]
+    assert {each.title for each in comments(*pages)} == {f"{kept * (n < 9)}Loaf {n}" for n in range(12)}

@@ -11,6 +11,7 @@ _HEADINGS = "h1, h2, h3, [class*=title], [class*=subject], [id*=title]"
 _LONGEST = 200
 _JOINT = re.compile(r" (?:[-–—|·•»«>]|::?) |: ")
 _FEWEST_TITLES = 8
+_LONGEST_WORD = 15
 
 
 def title_selector(sample: list[Sampled]) -> str | None:
@@ -34,6 +35,11 @@ def title_frame(sample: list[Sampled], selector: str | None) -> tuple[str, str]:
     titles = {whole_title(each.page, each.found[0].comment, selector) for each in sample if each.found}
     starts = Counter(title[: joint.end()] for title in titles for joint in _JOINT.finditer(title))
     ends = Counter(title[joint.start() :] for title in titles for joint in _JOINT.finditer(title))
-    least = max(_FEWEST_TITLES, 0.9 * len(titles))
-    start, end = (max((part for part in seen if seen[part] >= least), key=len, default="") for seen in (starts, ends))
-    return start, end
+    return _shared(starts, len(titles)), _shared(ends, len(titles))
+
+
+def _shared(parts: Counter[str], titles: int) -> str:
+    """After a change of theme only most titles have the site's name, which is longer than a word such as "Review"."""
+    frequent = [part for part in parts if parts[part] >= max(_FEWEST_TITLES, 0.6 * titles)]
+    in_all = [part for part in frequent if parts[part] >= 0.9 * titles]
+    return max(in_all or [part for part in frequent if len(part) > _LONGEST_WORD], key=len, default="")
