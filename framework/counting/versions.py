@@ -84,13 +84,13 @@ def _are_same_by_id(first: CommentRecord, second: CommentRecord) -> bool:
 def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
     """Their texts start alike already."""
     one, other = first.comment, second.comment
-    is_same_author = letters_of(one.author) == letters_of(other.author)
-    if one.id.startswith(CONTENT_ID) and other.id.startswith(CONTENT_ID):
-        return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
-    if one.id == other.id:
+    if one.id == other.id and not one.id.startswith(CONTENT_ID):
         return _are_same_by_id(first, second)
     if letters_of(one.text) != letters_of(other.text):
         return False
+    is_same_author = letters_of(one.author) == letters_of(other.author)
+    if one.id.startswith(CONTENT_ID) and other.id.startswith(CONTENT_ID):
+        return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
     if is_same_author and one.thread != other.thread and _share_moment(one, other):
         return True
     is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted)

@@ -4,22 +4,30 @@ import re
 
 from .urls import folder_of
 
-_WGET_QUERY = re.compile(r"(?:%3F|@)(?=\w+=)")
+_HTTRACK_STAMP = b" by HTTrack Website Copier"
 _HTTRACK_DIGEST = re.compile(r"[0-9a-f]{4}$")  # of the query
+_WGET_NAME = re.compile(r"(.*?)(?:index\.html)?(?:%3F|@)(\w+=[^/]*)\.html")
 
 
-def as_on_the_site(link: str, page_url: str) -> str:
-    """Give the URL that a relative link stood for. The page's own shows how the site ends its names."""
-    path, _, query = link.partition("?")
-    own_name = page_url.partition("?")[0].rpartition("/")[2]
-    if link == folder_of(page_url) and not own_name.startswith("index."):  # an exporter wrote "./" for each page
-        return page_url if own_name else link
-    if not path.endswith(".html") or own_name.endswith(".html"):
+def as_on_the_site(href: str, link: str, page_url: str, body: bytes) -> str:
+    """Give the URL that an imported page's canonical link stood for. `link` is where its `href` leads now."""
+    if href.lstrip().startswith("/"):  # a mirror's links are relative
         return link
+    own_name = page_url.partition("?")[0].rpartition("/")[2]
+    if link == folder_of(page_url) and own_name.endswith(".html") and own_name != "index.html":
+        return page_url  # an exporter wrote "./" on every page
+    if _HTTRACK_STAMP in body and not own_name.endswith(".html"):
+        return _before_httrack(link, own_name)
+    if saved := _WGET_NAME.fullmatch(link):
+        return f"{saved[1]}?{saved[2]}"
+    return folder_of(link) if link.endswith("/index.html") else link
+
+
+def _before_httrack(link: str, own_name: str) -> str:
+    """The page's own name shows how the site ends its names."""
+    path, question, query = link.partition("?")
     folder, _, name = path.removesuffix(".html").rpartition("/")
-    if query:
+    if query and path.endswith(".html"):
         name = _HTTRACK_DIGEST.sub("", name)
-    elif len(split := _WGET_QUERY.split(name, maxsplit=1)) > 1:
-        name, query = split[0].removesuffix(".html"), split[1]
     name = own_name if name == own_name.rpartition(".")[0] else "" if name == "index" else name
-    return f"{folder}/{name}{'?' * bool(query)}{query}"
+    return f"{folder}/{name}{question}{query}"

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 MAX_PAGE_BYTES = 20 * 2**20
 
 _ORIGIN = re.compile(r"\s*(?:\w+:)?//[^/?#]+")
-_NOT_OF_A_MIRROR = re.compile(r"\s*(?:\w+:)?/")  # whose links are relative
 _PAGE_NUMBER = re.compile(r"(?i)\W*\b(?:page|seite|p[aá]gina|strona|страница) \d+(?: ?(?:\w+|/) ?\d+)?")
 _PRINT_VIEW = re.compile(r"(?i)\W*\b(?:print(?:able)? (?:view|version)|druckansicht)\b[)\]]?")
 _MAY_NAME_A_VIEW = re.compile("page|p[aá]gina|print|seite|strona|страница|druck").search  # far quicker than those two
@@ -108,8 +107,8 @@ class Page:
     def canonical_url(self) -> str | None:
         href = self._canonical_href
         url = resolve_url(self.url, href) if "://" in href else href and self.resolve(href)
-        if url and not _NOT_OF_A_MIRROR.match(href):
-            url = as_on_the_site(url.partition("#")[0], self.url)
+        if url and self.imported and "://" not in href and self.base_url == self.url:
+            url = as_on_the_site(href, url.partition("#")[0], self.url, self.body)
         return normalise_url(url) if url else None
 
     @property

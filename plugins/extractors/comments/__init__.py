@@ -10,7 +10,7 @@ from crawl_and_count.extraction import Batch, Figure, Surprise, complete_comment
 from crawl_and_count.web import date_order
 
 from .batches import comments_in
-from .divided import PART, may_be_divided, with_parts
+from .divided import may_be_divided, with_parts
 from .embeds import embedded_service, remedy_for
 from .figures import figures_on
 from .found import Found, is_pingback
@@ -21,6 +21,7 @@ from .platforms import own_templates, read_opener, read_templates, templates_for
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
+from .template import PART
 from .theme_lines import drop_theme_lines
 from .titles import set_titles
 
@@ -49,8 +50,8 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | 
             )
         ]
     comments = [each.comment for each in found]
-    for comment in comments if profile.name_frames else ():
-        comment.author = unframed(comment.author, profile.name_frames)
+    for each in found if profile.name_frames else ():
+        each.comment.author = unframed(each.comment.author, each.parts[0], profile.name_frames)
     if comments:
         set_titles(page, comments, profile)
         complete_comments(comments, page)

@@ -9,11 +9,11 @@ from crawl_and_count import Page
 from crawl_and_count.extraction import GENERAL
 
 from .found import Found
+from .template import PART
 
 if TYPE_CHECKING:
     from turbohtml import Element
 
-PART = "between-rules"
 _REPLIES = "hr + :is(blockquote, ul):has(> hr)"
 
 

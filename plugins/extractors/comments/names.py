@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from crawl_and_count.web import any_word, tells_time, text_of
 
 if TYPE_CHECKING:
@@ -73,10 +75,24 @@ def bare_name(text: str) -> str:
     return text if len(name) > _LONGEST_NAME else name.strip()
 
 
-def unframed(name: str, frames: list[tuple[str, str]]) -> str:
-    """Give a name without the words that the survey has found before and after guests' names."""
-    for start, end in frames:
-        if name.startswith(start):
-            inside, joint = name.removeprefix(start), end.rpartition(")")[2]  # not every guest has a remark before it
-            return next((head for each in (end, joint) if each and (head := inside.rpartition(each)[0])), inside)
-    return name
+class NameFrame(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The words that a theme prints around a name."""
+
+    before: str
+    after: str = ""  # from which the rest is no name, as with the "on" before a date
+    remark: str = ""  # on a guest, such as "(not verified)"
+
+    def strip(self, byline: str) -> str:
+        name = byline.removeprefix(f"{self.before} ")
+        name = (self.after and f"{name} ".rpartition(f" {self.after} ")[0]) or name
+        return name.removesuffix(f" {self.remark}")
+
+
+def marked_name(name: str, item: Element) -> Element | None:
+    """Give the link, or other element meant for a name, that holds this one and nothing else."""
+    return next((each for each in item.select(_NAME_ALONE) if each.text.strip() == name), None)
+
+
+def unframed(name: str, item: Element, frames: list[NameFrame]) -> str:
+    frame = next((each for each in frames if name.startswith(f"{each.before} ")), None)
+    return frame.strip(name) if frame and not marked_name(name, item) else name

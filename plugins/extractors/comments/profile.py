@@ -13,6 +13,7 @@ from msgspec import Struct, field
 from crawl_and_count import Page
 from crawl_and_count.web import DateOrder
 
+from .names import NameFrame
 from .template import Template
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
     divided: list[str] = field(default_factory=list)
     mail: bool = False
     not_comments: list[str] = field(default_factory=list)
-    name_frames: list[tuple[str, str]] = field(default_factory=list)
+    name_frames: list[NameFrame] = field(default_factory=list)
     theme_lines: frozenset[str] = frozenset()
     figures: list[str] = field(default_factory=list)
     title: str | None = None

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from crawl_and_count.extraction import GENERAL
 
-from .divided import PART
+PART = "between-rules"  # the class of an element that is put around a comment which has none
 
 
 class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):

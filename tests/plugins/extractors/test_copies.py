@@ -76,19 +76,49 @@ def test_a_page_that_prints_its_thread_twice():
     assert [each.author for each in comments(Page(page.url, page.body * 2))] == NAMES
 
 
+HTTRACK = "<!-- Mirrored from a.test/x by HTTrack Website Copier/3.x -->"
+
+
+def thread_of(path, head, imported):
+    page = post(path, "Rye", 10)
+    (thread,) = {each.thread for each in comments(Page(page.url, head.encode() + page.body, imported=imported))}
+    return thread.removeprefix("http://a.test/")
+
+
 @pytest.mark.parametrize(
-    ("path", "canonical", "thread"),
+    ("path", "stamp", "canonical", "thread"),
     [
-        ("viewtopic.php?t=8&start=15", "viewtopic8e2c.html?t=8", "viewtopic.php?t=8"),
-        ("t/rye/57/23", "../574658.html?page=2", "t/rye/57"),
-        ("2013/rye/", "index.html", "2013/rye/"),
-        ("?p=425&cpage=2", "index.html%3Fp=425.html", "?p=425"),
-        ("2013/rye.html", "./", "2013/rye.html"),
-        ("2013/rye.html?from=feed", "rye.html", "2013/rye.html"),
-        ("rye", "/2013/cafe.html?v=2", "2013/cafe.html?v=2"),
+        ("viewtopic.php?t=8&start=15", HTTRACK, "viewtopic8e2c.html?t=8", "viewtopic.php?t=8"),
+        ("t/rye/57/23", HTTRACK, "../574658.html?page=2", "t/rye/57"),
+        ("2013/rye.html?from=feed", HTTRACK, "rye.html", "2013/rye.html"),
+        ("2013/rye/", "", "index.html", "2013/rye/"),
+        ("?p=425&cpage=2", "", "index.html%3Fp=425.html", "?p=425"),
+        ("2013/rye.html", "", "./", "2013/rye.html"),
+        ("rye", HTTRACK, "/2013/cafe.html?v=2", "2013/cafe.html?v=2"),
+        ("show.php?id=5", "", "report-2013.html?id=5", "report-2013.html?id=5"),
+        ("index.php?id=5", f'<base href="http://a.test/">{HTTRACK}', "news/rye.html", "news/rye.html"),
     ],
 )
-def test_a_canonical_link_that_a_mirror_has_rewritten_gives_the_sites_own_url(path, canonical, thread):
-    page = post(path, "Rye", 10)
-    found = comments(Page(page.url, f'<link rel="canonical" href="{canonical}">'.encode() + page.body))
-    assert {each.thread for each in found} == {f"http://a.test/{thread}"}
+def test_a_canonical_link_that_a_mirror_has_rewritten_gives_the_sites_own_url(path, stamp, canonical, thread):
+    assert thread_of(path, f'{stamp}<link rel="canonical" href="{canonical}">', imported=True) == thread
+
+
+def test_a_crawled_pages_relative_canonical_link_is_taken_at_its_word():
+    assert thread_of("rye/comments.html", '<link rel="canonical" href="./">', imported=False) == "rye/"
+
+
+def test_short_numbers_are_no_ids_where_a_copy_lacks_them():
+    pages = blog(UNKNOWN, lambda post, n: 5 * post + n + 1)
+    pages += blog(UNKNOWN.replace(' id="comment-{n}"', ""), lambda post, n: 0, path="m/{}", threads=[1])
+    assert len(comments(*pages)) == 20
+
+
+def test_two_people_say_the_same_where_all_comments_have_one_id():
+    (page,) = blog(UNKNOWN, lambda post, n: 7, threads=[0])
+    body = page.body.replace(sentence((0, 1)).encode(), sentence((0, 3)).encode())
+    assert [each.author for each in comments(Page(page.url, body))] == NAMES
+
+
+def test_matching_by_text_keeps_undated_comments_that_only_start_alike():
+    item = '<li class="comment"><b class="fn">Ann</b><p>My entry for the giveaway: I follow you on {}</li>'
+    assert len(comments(item.format("Twitter") + item.format("Tumblr"), site=Site(name="a", match_by_text=True))) == 2

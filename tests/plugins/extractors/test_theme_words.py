@@ -23,6 +23,7 @@ def drupal(*bylines):
     "body",
     [
         "berkata,<p>{text}</p>",
+        "<div><div class=tools>Balas | Kutip</div><div class=said>{text}</div></div>",
         "<div>{n}</div><p>{text}</p><div>Balas | Kutip</div>",
         "<div>Lid sinds: {n}1 May 2011</div><div class=x>{text}</div>",
     ],
@@ -31,9 +32,24 @@ def test_a_line_of_the_theme_is_no_part_of_the_words(body):
     assert [each.text for each in comments(wordpress(body))] == [sentence(n) for n in range(10)]
 
 
-@pytest.mark.parametrize("body", ["<p>Bonjour,</p><p>{text}</p>", "<div>Bonjour,<br>{text}</div>", "<p>Bonjour,</p>"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Bonjour,</p><p>{text}</p>",
+        "<div>Bonjour,<br>{text}</div>",
+        "<div>Bonjour,<p>{text}</p></div>",
+        "<p>Bonjour,</p><ul><li>{text}</ul>",
+        "<div class=comment-content>Bonjour, <b>{n}</b> fois</div>",
+        "<p>Bonjour,</p>",
+    ],
+)
 def test_a_line_that_everyone_types_is_kept(body):
     assert [each.text[:8] for each in comments(wordpress(body))] == ["Bonjour,"] * 10
+
+
+@pytest.mark.parametrize("text", ["42", "12 May 2014", "+1"])
+def test_a_comment_that_is_only_a_number_stays_where_the_theme_prints_votes(text):
+    assert comments(wordpress("<div>{n}</div><p>{text}</p>").replace(sentence(0), text))[0].text == text
 
 
 def test_a_number_among_the_words_stays_where_the_theme_prints_votes():
@@ -55,10 +71,10 @@ def test_members_bylines_show_where_a_guests_name_stands():
     assert found == {"Eva": 1, "jrw": 1, "Petr Illek": 1, "Jan Novák": 2, "jenda": 1}
 
 
-def test_a_name_may_start_with_the_themes_word():
-    names = ["Eva", "jrw", "Petr", "oleh nama"]
-    page = drupal(*(f'oleh <a href="/user/1">{name}</a>' for name in names))
-    assert count("comment-authors", page) == dict.fromkeys(names, 1)
+def test_a_members_name_may_start_with_the_themes_word():
+    members = ["Eva", "jrw", "Petr", "de Villiers"]
+    page = drupal(*(f'de <a href="/user/1">{name}</a>' for name in members), "de Jan")
+    assert count("comment-authors", page) == dict.fromkeys([*members, "Jan"], 1)
 
 
 @pytest.mark.parametrize(("start", "kept"), [("bread.example :: View topic - ", ""), ("Review: ", "Review: ")])

@@ -94,3 +94,19 @@ def test_posts_in_the_rows_of_a_table_that_stands_in_other_tables():
     sizes = [6, 5, 7, 1]
     found = comments(*map(topic, range(4), sizes))
     assert sorted(each.text for each in found) == sorted(sentence((n, at)) for n in range(4) for at in range(sizes[n]))
+
+
+def test_a_comment_keeps_its_place_with_a_reply_in_its_table_or_without_an_anchor():
+    row = "<table><tr><td>{anchor}<b>{name}</b> <i>May {day}, 2013 10:15</i><p>{text}</p>{reply}</td></tr></table>"
+
+    def post(n, at, reply=""):
+        anchor = f'<a name="c{1000 + 20 * n + at}"></a>' * (at != 5)
+        return row.format(anchor=anchor, name=NAMES[at % 5], day=at + 1, text=sentence((n, at)), reply=reply)
+
+    threads = ("".join(post(n, at, post(n, 9) * (at == 2)) for at in range(9)) for n in range(3))
+    assert len(comments(*(f"<title>{n}</title><div id=comments>{each}</div>" for n, each in enumerate(threads)))) == 30
+
+
+def test_the_place_of_a_deleted_comment_is_nobodys():
+    html = page(MARKED.replace('"comment"', '"comment" id="comment-{day}"'), names=[*NAMES[:4], ""])
+    assert "Anonymous" not in said(html.replace('"comment" id="comment-5"', '"comment deleted" id="comment-5"'))

@@ -62,8 +62,8 @@ def _comments(page: Page, blocks: list[Block], slots: list[Slot], profile: Profi
     blocks = [block for block in blocks if block.name(slots)]
     if sum(bool(block.when) for block in blocks) >= 0.7 * len(blocks):  # the rest may be adverts and menus
         blocks = [block for block in blocks if block.when or clues.speaks_of_comments(block.parts[0].element)]
-    # A page may print its thread twice.
-    blocks = list({(block.id or place, block.prose): block for place, block in enumerate(blocks)}.values())
+    said = ((block.id or place, block.name(slots), block.when, block.prose) for place, block in enumerate(blocks))
+    blocks = list(dict(zip(said, blocks, strict=True)).values())  # a page may print its thread twice
     ids = [block.id for block in blocks]
     if len(set(ids)) * 2 <= len(ids):  # they name something else
         ids = [None] * len(ids)

@@ -177,7 +177,7 @@ class Block:
     @property
     def is_labelled_a_post(self) -> bool:
         """Its classes say so, and which of its parts holds the words."""
-        return bool(clues.POST_ALONE.search(clues.labels(self.parts[0].element))) and any(
+        return bool(clues.POST_OR_MESSAGE.search(clues.labels(self.parts[0].element))) and any(
             near.style.is_body for _, box in self.texts[:10] for near in box.chain(3)
         )
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from crawl_and_count import Page
 from crawl_and_count.web import any_word, tells_time, weekday_names
 
-from ..divided import PART
 from ..found import PREVIEW
 from ..names import VERBS, bare_name
+from ..template import PART
 from ..titles import REPLY_PREFIX
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ COMMENT = re.compile(
     r"(?i)[ck]omm?ent(?!ator)|cmt|gb[-_]entr|reacties?\b|(?<!last.)repl(?:y|ies)|responses?\b|discussion|guestbook"
 )
 POST = re.compile(r"(?i)post|message|msg|forum|thread|topic|answer|beitrag|entry")
-POST_ALONE = re.compile(r"(?i)post|message")  # and no list of them
+POST_OR_MESSAGE = re.compile(r"(?i)post|message")
 _AUTHOR = re.compile(
     r"(?i)author|aut[eo]u?r|user[-_]?name|(?:member|display|profile|screen)[-_]?name|nick|pseudo|poster(?!ior)"
     r"|comment[eo]r|commentator|creator|posted[-_]?by|writer|verfasser|^fn$"

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _NOBODY = "Anonymous"  # as the platforms' APIs and exports are read
+_DELETED = "[class*=deleted i], [class*=removed i]"
 _AFTER_A_THREAD = "form, nav, footer, h1, h2, h3, #respond, .nocomments, .no-comments, [class*=nav], [class*=pagin]"
 
 
@@ -38,8 +39,9 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
     urls = links_to(page, [item.written_id if template.id_from in ("id", "name") else "" for item in items])
     texts = texts_of(page, parts, bylines, whens, template)
     if not all(names) and (any(names) or rule == GENERAL):  # or else the rule may not fit the page at all
-        unsigned = map(all, zip(bylines, times, texts, strict=True))
-        names = [name or _NOBODY * is_unsigned for name, is_unsigned in zip(names, unsigned, strict=True)]
+        for place, head in enumerate(heads):
+            if not names[place] and bylines[place] and times[place] and texts[place] and not head.matches(_DELETED):
+                names[place] = _NOBODY
     found = [
         Found(
             Comment(

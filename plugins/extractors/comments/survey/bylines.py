@@ -3,48 +3,40 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-
-from crawl_and_count import clean_text
+from itertools import islice
 
 from ..found import Found
+from ..names import NameFrame, marked_name
 
-_MOST_AUTHORS = 200
+_MOST_MEMBERS = 50
 _FEWEST_MEMBERS = 3
 _MOST_WORDS = 3
-_BRACKET = re.compile(r"(?: \([^()]+\))?$")
+_REMARK = re.compile(r"\([^()]+\)$")
 
 
-def name_frames(found: list[Found]) -> list[tuple[str, str]]:
+def name_frames(found: list[Found]) -> list[NameFrame]:
     """Give the words before and after a name, where guests' names have been read with them."""
     openers = [each for each in found if each.comment.opens]
     replies = [each for each in found if not each.comment.opens]
     return list(filter(None, map(_frame, (openers, replies))))
 
 
-def _frame(found: list[Found]) -> tuple[str, str] | None:
-    by_name = {each.comment.author: each for each in found}
-    bylines = [each.parts[0].text.partition(name) for name, each in [*by_name.items()][:_MOST_AUTHORS]]
-    sides = [(before[-100:].split(), after[:100].split()) for before, name, after in bylines if name]
+def _frame(found: list[Found]) -> NameFrame | None:
+    by_name = {each.comment.author: each.parts[0] for each in found}
+    marked = ((name, marked_name(name, item)) for name, item in by_name.items())
+    bylines = (each.parent.text.partition(name) for name, each in marked if each and each.parent)
+    sides = [(before[-100:].split(), after[:100].split()) for before, _, after in islice(bylines, _MOST_MEMBERS)]
     for size in range(_MOST_WORDS, 0, -1):
-        start, times = _commonest(" ".join(before[-size:]) for before, _ in sides if len(before) >= size)
-        guests = [
-            name.removeprefix(f"{start} ")
-            for name, each in by_name.items()
-            if name.startswith(f"{start} ") and f"{start} {name}" not in clean_text(each.parts[0].text)
-        ]
-        if times >= _FEWEST_MEMBERS and guests:
-            following, _ = _commonest(after[0] for _, after in sides if after)
-            return f"{start} ", _end_of(guests, f" {following} ")
+        start = _shared((" ".join(before[-size:]) for before, _ in sides if len(before) >= size), len(sides))
+        guests = [name for name in by_name if name.startswith(f"{start} ") and not marked_name(name, by_name[name])]
+        if len(sides) >= _FEWEST_MEMBERS and start and guests:
+            end = _shared((after[0] for _, after in sides if after), len(sides))
+            names = map(NameFrame(start, end).strip, guests)
+            remarks = (remark[0] for name in names if (remark := _REMARK.search(name)))
+            return NameFrame(start, end, _shared(remarks, len(guests)))
     return None
 
 
-def _end_of(guests: list[str], joint: str) -> str:
-    """Each guest's name may have a remark after it too, such as "(not verified)"."""
-    joint *= all(joint in name for name in guests)
-    names = [name.rpartition(joint)[0] for name in guests] if joint else guests
-    remark, times = _commonest(found[0] for name in names if (found := _BRACKET.search(name)))
-    return remark * (times > 0.8 * len(names)) + joint
-
-
-def _commonest(texts: Iterable[str]) -> tuple[str, int]:
-    return next(iter(Counter(texts).most_common(1)), ("", 0))
+def _shared(texts: Iterable[str], among: int) -> str:
+    """Give the one that more than half have, or an empty string."""
+    return next((text for text, times in Counter(texts).items() if times * 2 > among), "")

@@ -4,9 +4,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from ..divided import PART, may_be_divided, with_parts
+from ..divided import may_be_divided, with_parts
 from ..found import elements
 from ..profile import Profile
+from ..template import PART
 from .choosing import learn
 from .sampled import Sampled
 from .selectors import placed

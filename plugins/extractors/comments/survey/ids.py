@@ -22,8 +22,12 @@ def with_ids(template: Template, pages: Sequence[Sequence[Found]]) -> Template:
 def _have_own_numbers(threads: Sequence[Sequence[Found]]) -> bool:
     """Numbers that are mere places on a page come again in each thread, with other people's words."""
     numbered = {(each.number, each.comment.text) for found in threads for each in found if each.number}
-    different = {found[0].comment.text for found in threads if found[0].number}
-    return len(different) >= _FEWEST_THREADS and len({number for number, _ in numbered}) > 0.95 * len(numbered)
+    firsts = {found[0].comment.text: found[0].number for found in threads if found[0].number}
+    if len(set(firsts.values())) < max(_FEWEST_THREADS, 0.8 * len(firsts)):
+        return False
+    unnumbered = {each.comment.text for found in threads if not found[0].number for each in found}
+    has_bare_copies = not unnumbered.isdisjoint(firsts)  # which only their words could match
+    return not has_bare_copies and len({number for number, _ in numbered}) > 0.95 * len(numbered)
 
 
 def _keys_for_id(found: Found) -> tuple[tuple[str, str], ...]:

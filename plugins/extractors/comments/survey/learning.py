@@ -23,7 +23,7 @@ _MOST_EXAMPLES = 150
 _EXAMPLES_FOR_PATHS = 25
 _MOST_SELECTORS = 3
 _MOST_SIBLINGS = 100
-_WORDS = ":is(p, blockquote, pre, ul, ol, br):not([class], [id])"
+PLAIN_BLOCKS = ":is(p, blockquote, pre, ul, ol, br):not([class], [id])"
 
 Test = Callable[["Element", Found], bool]  # whether the element that a selector found gives the right value
 
@@ -46,37 +46,36 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
         forum=not mode(is_comments_section(found[0].parts[0]) for found in pages),
     )
     template = with_ids(template, pages)
-    return replace(template, item=_narrowed(template, examples))
+    return replace(template, item=_narrowed(template, [each for found in pages for each in found]))
 
 
-def _narrowed(template: Template, examples: list[Found]) -> str:
+def _narrowed(template: Template, found: list[Found]) -> str:
     """Give a selector for its items that finds less else."""
-    item, heads = template.item, [each.parts[0] for each in examples]
+    item, heads = template.item, [each.parts[0] for each in found]
     if " > " not in item and (context := shared_context(heads)):
         item = f"{context} {item}"
     if ":scope" not in template.author:
         item += f":has({', '.join(author.removeprefix(':scope ') for author in template.author)})"
-    # In nested tables, the row around all posts looks like the first of them.
-    holds_posts = f":has({heads[0].tag} {template.author[0]})"
-    if ":scope" not in holds_posts and _stand_in_layout(item, heads):
-        item += f":not({holds_posts})"
-    # An article has plain paragraphs and rows too.
-    if template.id and not classes_of(heads[0]) and sum(bool(each.number) for each in examples) > 0.8 * len(examples):
-        item += f":has({template.id})"
+    if classes_of(heads[0]):
+        return item
+    pages = filter(None, {head.closest("html") for head in heads})
+    others = {each for page in pages for each in page.select(item)}.difference(heads)
+    # In nested tables, the row around all posts looks like the first of them. An article has plain paragraphs too.
+    for test in (f":not(:has({heads[0].tag} {template.author[0]}))", f":has({template.id})" if template.id else ""):
+        if test and ":scope" not in test and _failing(test, others) > _failing(test, heads):
+            item += test
     return item
 
 
-def _stand_in_layout(item: str, heads: list[Element]) -> bool:
-    """Other elements than those of tables may hold their like as replies."""
-    is_in_its_like = any(above.matches(item) for head in heads for above in elements(head.ancestors))
-    return heads[0].tag in ("table", "tr", "td") and is_in_its_like
+def _failing(test: str, items: Iterable[Element]) -> int:
+    return sum(not each.matches(test) for each in items)
 
 
 def _siblings(pages: Sequence[Sequence[Found]]) -> int:
     """Nothing marks where the last comment ends, unless only words follow it in its container."""
     fewest = median_low(min(len(each.parts) for each in found) for found in pages) - 1
     after = (each for found in pages for each in elements(found[-1].parts[0].next_siblings))
-    return _MOST_SIBLINGS if fewest and all(each.matches(_WORDS) for each in after) else fewest
+    return _MOST_SIBLINGS if fewest and all(each.matches(PLAIN_BLOCKS) for each in after) else fewest
 
 
 def _places(found: Found) -> Places:

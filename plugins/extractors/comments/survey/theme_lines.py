@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from statistics import mode
+from functools import cache
 from typing import TYPE_CHECKING
 
-from ..found import Found, own_texts
+from ..found import Found, elements, own_texts
 from ..theme_lines import form_of
 from .evidence import authors_of
+from .learning import PLAIN_BLOCKS
 
 if TYPE_CHECKING:
     from turbohtml import Element
 
 _MOST_EXAMPLES = 200
 _FEWEST_AUTHORS = 5
-_LEAST_SHARE = 0.5
+_BLOCKS = "p, div, li, td, dd, pre, blockquote, section, article"
 
 
 def theme_lines(found: list[Found]) -> set[str]:
@@ -27,28 +28,44 @@ def theme_lines(found: list[Found]) -> set[str]:
 
 
 def _shared_by(found: list[Found]) -> Iterator[str]:
-    """Give the lines that most of them have, outside the markup in which people write."""
-    holders = defaultdict[str, list[Found]](list)
-    for each in found:
+    """Give the lines that most of them have, in most threads, outside the markup in which people write."""
+    holders = defaultdict[str, list[int]](list)
+    for place, each in enumerate(found):
         for form in set(map(form_of, filter(None, each.comment.text.split("\n")))):
-            holders[form].append(each)
-    for form, having in holders.items():
-        if len(having) <= _LEAST_SHARE * len(found) or len(authors_of(having)) < _FEWEST_AUTHORS:
-            continue
-        if not mode(form in _typed_lines(each) for each in having[:_FEWEST_AUTHORS]):
-            yield form
+            holders[form].append(place)
+    typed, threads = cache(lambda place: _typed_lines(found[place])), _threads_of(found)
+    for form, places in holders.items():
+        having = [found[place] for place in places]
+        is_common = len(having) * 2 > len(found) and _threads_of(having) * 2 > threads
+        if is_common and len(authors_of(having)) >= _FEWEST_AUTHORS:
+            typed_by = [place for place in places[:_FEWEST_AUTHORS] if form in typed(place)]
+            if len(typed_by) * 2 < _FEWEST_AUTHORS:
+                yield form
+
+
+def _threads_of(found: list[Found]) -> int:
+    return len({each.comment.thread for each in found})
 
 
 def _typed_lines(found: Found) -> set[str]:
-    """Everyone may start with "Bonjour,". That stands in the element of their longest text, or in one like it."""
-    words = "".join(found.comment.text.split())
+    """Everyone may start with "Bonjour,". That stands with their longest text, in an element that lacks the byline."""
+    words, name = "".join(found.comment.text.split()), found.comment.author
 
     def longest_text(element: Element) -> int:
         bare = ("".join(text.split()) for text in own_texts(element))
         return max((len(text) for text in bare if text in words), default=0)
 
-    inside = [each for part in found.parts for each in part.iter_elements(include_self=True)]
-    prose = max(inside, key=longest_text)
-    alike = (each for each in inside if (each.tag, each.attr("class")) == (prose.tag, prose.attr("class")))
-    texts = (text for each in alike for text in (*own_texts(each), each.to_text() if each.tag == "p" else ""))
-    return {form_of(line) for text in texts for line in text.split("\n")}
+    prose = max((each for part in found.parts for each in part.iter_elements(include_self=True)), key=longest_text)
+    body = prose.closest(_BLOCKS) or prose
+    for above in elements(body.ancestors):
+        if body in found.parts or above in found.parts or name in above.stripped_strings:
+            break
+        body = above
+    beside = [each for each in elements(body.parent or ()) if each.matches(PLAIN_BLOCKS)]
+    of_prose = {each.attr("class") for each in elements([prose, *prose.ancestors])}
+    boxes = [each for each in body.select("div[class]") if each.attr("class") not in of_prose]  # nobody types those
+    return _forms_in([body, *beside]) - _forms_in(boxes)
+
+
+def _forms_in(blocks: list[Element]) -> set[str]:
+    return {form_of(line) for each in blocks for line in each.to_text().split("\n")}
