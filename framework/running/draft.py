@@ -55,7 +55,7 @@ aliases = {{}}  # such as {{ "Ann Lee" = ["ann", "A. Lee"] }}
 # date = "time@datetime"
 """
 _OWN_TEMPLATE = {"item": "li.comment", "author": [".author"], "date": ["time"], "text": ".comment-body"}
-_LEARNT_ANEW = ("templates", "skip_second_views", "only_copies", "usual")
+_LEARNT_ANEW = ("templates", "skip_second_views", "only_copies", "usual", "name_frames", "theme_lines")
 
 
 def draft_site_file(site: Site, pages: list[Page], catalog: Catalog) -> tuple[str, list[str]]:

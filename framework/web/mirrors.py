@@ -6,7 +6,7 @@ from .urls import folder_of
 
 _HTTRACK_STAMP = b" by HTTrack Website Copier"
 _HTTRACK_DIGEST = re.compile(r"[0-9a-f]{4}$")  # of the query
-_WGET_NAME = re.compile(r"(.*?)(?:index\.html)?(?:%3F|@)(\w+=[^/]*)\.html")
+_WGET_NAME = re.compile(r"(.*?)(?:index\.html)?(?:%3F|@)(\w{1,50}=[^/]{0,250})\.html")
 
 
 def as_on_the_site(href: str, link: str, page_url: str, body: bytes) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from crawl_and_count import Site
 from crawl_and_count.testing import comments, count
-from support.threads import NAMES, sentence
+from support.threads import NAMES, sentence, thread
 from support.web import comment
 
 
@@ -81,3 +81,11 @@ def test_a_members_name_may_start_with_the_themes_word():
 def test_the_sites_name_goes_from_titles_where_only_the_older_pages_have_it(start, kept):
     pages = [f"<title>{start * (n < 9)}Loaf {n}</title>{comment('Ann', 1000 + n, sentence(n))}" for n in range(12)]
     assert {each.title for each in comments(*pages)} == {f"{kept * (n < 9)}Loaf {n}" for n in range(12)}
+
+
+def test_the_file_that_new_writes_for_such_a_site_can_be_run(cli, site):
+    members = [f'oleh <a href="/user/1">{name}</a> pada 5.3.2020' for name in NAMES]
+    site.pages = {"/": drupal(*members, "oleh Jan pada 5.3.2020") + '<a href="/1">Board</a>', "/1": thread(1, 6)}
+    cli("new", "blog", site.url, "--delay", "0")
+    cli("run", "blog", "--out", cli.out)
+    assert cli.counts()["Jan"] == 1

@@ -1,7 +1,7 @@
 """Learns the words around a name, in any language. A member's link shows where they end, and a guest has none."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
@@ -16,9 +16,10 @@ _REMARK = re.compile(r"\([^()]+\)$")
 
 def name_frames(found: list[Found]) -> list[NameFrame]:
     """Give the words before and after a name, where guests' names have been read with them."""
-    openers = [each for each in found if each.comment.opens]
-    replies = [each for each in found if not each.comment.opens]
-    return list(filter(None, map(_frame, (openers, replies))))
+    kinds = defaultdict[tuple[str, bool], list[Found]](list)
+    for each in found:
+        kinds[each.comment.rule, each.comment.opens].append(each)
+    return list(filter(None, map(_frame, kinds.values())))
 
 
 def _frame(found: list[Found]) -> NameFrame | None:
