@@ -34,7 +34,7 @@ def test_a_kill_with_the_pages_on_s3(cli, site, bucket):
     stopped_at(cli, site, "/100", signal.SIGKILL, "--store", bucket.url)
     cli.crawl(site.url, "--store", bucket.url)
     assert cli.counts() == expected
-    assert len(site.paths) <= 201 + 40
+    assert len(site.paths) <= 201 + 1 + 40  # one request and 40 uploads may have been in flight
 
 
 def test_kills_at_any_moment_give_the_counts_of_an_unbroken_run(cli, site):
