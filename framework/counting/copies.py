@@ -7,6 +7,7 @@ that differ are kept as versions under one identity, and are compared when they 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from operator import attrgetter
 from zlib import crc32
@@ -99,6 +100,7 @@ def comment_lines(comments: list[Comment], origin: Origin) -> list[bytes]:
     return origin.lines(zip(origin.identities(comments, places), comments, places, strict=True))
 
 
+@lru_cache(maxsize=64)
 def letters_of(text: str) -> str:
     return _SIGNS.sub("", text[:1000].casefold())[:200]
 

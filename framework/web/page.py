@@ -106,8 +106,9 @@ class Page:
     @cached_property
     def canonical_url(self) -> str | None:
         href = self._canonical_href
-        url = resolve_url(self.url, href) if "://" in href else href and self.resolve(href)
-        if url and self.imported and "://" not in href and self.base_url == self.url:
+        if "://" in href:
+            url = resolve_url(self.url, href)
+        elif (url := href and self.resolve(href)) and self.imported and self.base_url == self.url:
             url = as_on_the_site(href, url.partition("#")[0], self.url, self.body)
         return normalise_url(url) if url else None
 

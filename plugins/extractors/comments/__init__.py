@@ -21,7 +21,7 @@ from .platforms import own_templates, read_opener, read_templates, templates_for
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
-from .template import PART
+from .template import for_divided_pages
 from .theme_lines import drop_theme_lines
 from .titles import set_titles
 
@@ -82,7 +82,7 @@ def survey_comments(pages: Sequence[Page], urls: Sequence[str], **options: Any) 
 def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: bool) -> tuple[list[Found], list[Note]]:
     notes: list[Note] = []
     if profile.divided and may_be_divided(page, found) and (twin := with_parts(page, ", ".join(profile.divided))):
-        parts, share = read_templates(twin, [each for each in own_templates(profile) if PART in each.item], profile)
+        parts, share = read_templates(twin, for_divided_pages(own_templates(profile)), profile)
         found, is_sure = (parts, share > 0) if len(parts) > len(found) else (found, is_sure)
     if not found and profile.mail and (found := read_mail(page)):
         return found, []

@@ -64,6 +64,10 @@ class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_
         return ", ".join(date for date in self.date if date != ":scope") or "time"
 
 
+def for_divided_pages(templates: list[Template]) -> list[Template]:
+    return [template for template in templates if PART in template.item]
+
+
 def is_plain(selector: str) -> bool:
     """Whether it names no class, id or attribute of the site's."""
     return not re.search(r"[.#\[]", selector.replace(f".{PART}", ""))

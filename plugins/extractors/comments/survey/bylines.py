@@ -27,10 +27,13 @@ def _frame(found: list[Found]) -> NameFrame | None:
     marked = ((name, marked_name(name, item)) for name, item in by_name.items())
     bylines = (each.parent.text.partition(name) for name, each in marked if each and each.parent)
     sides = [(before[-100:].split(), after[:100].split()) for before, _, after in islice(bylines, _MOST_MEMBERS)]
-    for size in range(_MOST_WORDS, 0, -1):
-        start = _shared((" ".join(before[-size:]) for before, _ in sides if len(before) >= size), len(sides))
+    starts = (
+        _shared((" ".join(before[-size:]) for before, _ in sides if len(before) >= size), len(sides))
+        for size in range(_MOST_WORDS, 0, -1)
+    )
+    for start in filter(None, starts) if len(sides) >= _FEWEST_MEMBERS else ():
         guests = [name for name in by_name if name.startswith(f"{start} ") and not marked_name(name, by_name[name])]
-        if len(sides) >= _FEWEST_MEMBERS and start and guests:
+        if guests:
             end = _shared((after[0] for _, after in sides if after), len(sides))
             names = map(NameFrame(start, end).strip, guests)
             remarks = (remark[0] for name in names if (remark := _REMARK.search(name)))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..divided import may_be_divided, with_parts
 from ..found import elements
 from ..profile import Profile
-from ..template import PART
+from ..template import for_divided_pages
 from .choosing import learn
 from .sampled import Sampled
 from .selectors import placed
@@ -23,7 +23,7 @@ def learn_divided(sample: list[Sampled], profile: Profile) -> None:
         trial = replace(profile, templates=[], not_comments=[*profile.not_comments])
         learn([*twins.values(), *(each for each in sample if each.found and each not in twins)], trial)
         finds_more = sum(len(divided.found) - len(each.found) for each, divided in twins.items()) > 0
-        if finds_more and (templates := [template for template in trial.templates if PART in template.item]):
+        if finds_more and (templates := for_divided_pages(trial.templates)):
             profile.templates += templates
             profile.divided = [*profile.divided, container]
             for each, divided in twins.items():
