@@ -15,6 +15,7 @@ _MOST_PEOPLE = 5000
 _MOST_LINKS = 45_000
 _FEWEST_LINKS_EACH = 3
 _LISTED = 5
+_BYTES_PER_LINK = 28  # at least, as a rule
 
 Thread = tuple[str, str]  # its title and URL
 
@@ -93,7 +94,8 @@ class People:
             if (size := size_in_page(people, list(places))) <= budget:
                 return {"people": people, "threads": list(places)}
             if links > _FEWEST_LINKS_EACH:
-                links = max(links // 2, _FEWEST_LINKS_EACH)
+                counts = sorted((min(len(comments), links) for _, _, comments in shown), reverse=True)
+                links = min(_largest_share(counts, sum(counts) - (size - budget) // _BYTES_PER_LINK - 1), links - 1)
             else:
                 shown = shown[: int(len(shown) * min(budget / size, 0.9))]
 
