@@ -27,7 +27,7 @@ _INLINE_TAGS = (
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u "
     "var wbr"
 )
-_INLINE = frozenset(_INLINE_TAGS.split())
+_INLINE, _TEXTLESS = frozenset(_INLINE_TAGS.split()), frozenset(NOT_TEXT.split(", "))
 
 
 def walk(root: Node, skipped: Container[Node] = ()) -> Iterator[Text | Element | None]:
@@ -73,10 +73,7 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
     """Give a page's paragraphs outside the `skipped` elements, those of its furniture among them."""
     from turbohtml import Element, Text
 
-    left_out, aside = (
-        {*page.dom.select(NOT_TEXT), *skipped},
-        set(furniture_of(page) if furniture is None else furniture),
-    )
+    left_out, aside = set(skipped), set(furniture_of(page) if furniture is None else furniture)
     found: list[Paragraph] = []
     pieces: list[str] = []
     main: list[str] = []
@@ -110,7 +107,7 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
                 is_block = (tag := node.tag) not in _INLINE
                 if is_block and (pieces or links):
                     end_line()
-                if node not in left_out:
+                if tag not in _TEXTLESS and node not in left_out:
                     if (tag == "a" or tag == "area") and node.attr("href"):
                         links.append(node)
                     read(node, is_aside or node in aside)

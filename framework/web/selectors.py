@@ -1,10 +1,11 @@
 """Shortens a long CSS selector for one page. Each of its alternatives costs a test of every element."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 
 _DIGITS = b"0123456789"
-_ID_ALONE = re.compile(r"#[\w-]+").fullmatch
+_OF_ONE_ATTRIBUTE = re.compile(r"#[\w-]+|\[(\w+)[*^$~]?=[\w-]+(?: i)?\]").fullmatch
 _CLASS = re.compile(r"\.([a-z_][\w-]*)(?![\w\\-])")
 _CLASS_PART = re.compile(r"\[class[*^$~]?=([a-z_-]+)(?: i)?\]")
 _BRACKETS = re.compile(r"""\\.|\[(?:[^\]'"]|'[^']*'|"[^"]*")*\]""")
@@ -39,11 +40,15 @@ def shortened(selector: str, classes: Classes) -> str:
 
 @lru_cache(maxsize=2000)
 def _grouped(selector: str) -> list[tuple[str, Needs]]:
-    """Most elements have no id, which one test can tell for all the alternatives that are ids."""
-    if len(ids := [each for each, _ in _alternatives(selector) if _ID_ALONE(each)]) < 2:
-        return _alternatives(selector)
-    others = [pair for pair in _alternatives(selector) if pair[0] not in ids]
-    return [*others, (f"[id]:is({', '.join(ids)})", _NO_NEEDS)]
+    """Most elements have no id or role, which one test can tell for all the alternatives that ask for it."""
+    others, by_attribute = [], defaultdict[str, list[str]](list)
+    for alternative, needs in _alternatives(selector):
+        if needs == _NO_NEEDS and (test := _OF_ONE_ATTRIBUTE(alternative)):
+            by_attribute[test[1] or "id"].append(alternative)
+        else:
+            others.append((alternative, needs))
+    groups = (f"[{name}]:is({', '.join(tests)})" if tests[1:] else tests[0] for name, tests in by_attribute.items())
+    return [*others, *((group, _NO_NEEDS) for group in groups)]
 
 
 @lru_cache(maxsize=1)

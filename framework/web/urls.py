@@ -100,6 +100,7 @@ def folder_of(url: str) -> str:
     return url.partition("?")[0].rpartition("/")[0] + "/"
 
 
+@lru_cache(maxsize=256)
 def page_guid(url: str) -> str:
     """Give the name under which the page at a normalised URL is stored."""
     return str(uuid.uuid5(uuid.NAMESPACE_URL, url))

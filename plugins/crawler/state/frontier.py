@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _FILE = "frontier.sqlite"
 _SCHEMA = """
+PRAGMA page_size = 1024;  -- each stored page commits a few rows, and so rewrites several of these
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 10000;
