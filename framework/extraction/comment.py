@@ -10,6 +10,7 @@ from ..web.text import clean_text, digest
 from ..web.urls import without_paging
 from .fields import Fields
 
+ANONYMOUS = "Anonymous"  # the author of a comment whose name was left blank
 CONTENT_ID = "text-"  # starts the id of a comment to which its site gives none
 _PASSING = re.compile(
     rf"(?i)\b(?=\w)(?:(?:\d+|an?) ?\w+ {any_word('ago')}\b|{any_word('before')} \d+ \w+|{any_word('days')}\b"

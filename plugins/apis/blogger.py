@@ -3,6 +3,7 @@
 from typing import Any
 
 from crawl_and_count import Answer, Platform, Portion, Posted, origin_of
+from crawl_and_count.extraction import ANONYMOUS
 from crawl_and_count.web import iso_time, last_number, text_in_markup
 
 from .paging import asked, generator_of, with_query
@@ -47,7 +48,7 @@ def _posted(entry: dict[str, Any], titles: dict[str, str]) -> Posted:
     thread = post.get("href") or links["alternate"].partition("?")[0]
     return Posted(
         id=f"comment-{number}",
-        author=text_in_markup(entry["author"][0]["name"]["$t"]) or "Anonymous",
+        author=text_in_markup(entry["author"][0]["name"]["$t"]) or ANONYMOUS,
         time=iso_time(entry["published"]["$t"]),
         thread=thread,
         title=titles.get(last_number(post.get("ref", "")), ""),

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from crawl_and_count import Answer, Platform, Portion, Posted, Refused, origin_of
+from crawl_and_count.extraction import ANONYMOUS
 from crawl_and_count.web import first_page_of, text_in_markup, time_in_zone
 
 from .paging import next_page, with_query
@@ -39,7 +40,7 @@ def _posted(comment: dict[str, Any]) -> Posted:
     post = (comment.get("_embedded", {}).get("up") or [{}])[0]
     return Posted(
         id=f"comment-{comment['id']}",
-        author=text_in_markup(comment["author_name"] or "") or "Anonymous",
+        author=text_in_markup(comment["author_name"] or "") or ANONYMOUS,
         time=time_in_zone(comment.get("date") or "", comment.get("date_gmt") or ""),
         thread=post.get("link") or first_page_of(comment["link"].partition("#")[0]),
         title=text_in_markup(post.get("title", {}).get("rendered", "")),

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawl_and_count import Answer, Platform, Portion, Posted, Refused
+from crawl_and_count.extraction import ANONYMOUS
 from crawl_and_count.web import first_page_of, iso_time, text_in_markup
 
 from .paging import generator_of, next_page
@@ -31,7 +32,7 @@ def _read(answer: Answer, memo: dict[str, Any]) -> Portion:
 def _posted(comment: dict[str, Any]) -> Posted:
     return Posted(
         id=f"comment-{comment['ID']}",
-        author=text_in_markup(comment["author"]["name"] or "") or "Anonymous",
+        author=text_in_markup(comment["author"]["name"] or "") or ANONYMOUS,
         time=iso_time(comment["date"]),
         thread=first_page_of(comment["URL"].partition("#")[0]),
         title=text_in_markup(comment["post"].get("title", "")),

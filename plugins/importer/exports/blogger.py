@@ -5,6 +5,7 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from crawl_and_count import Posted, UsageError
+from crawl_and_count.extraction import ANONYMOUS
 from crawl_and_count.web import iso_time, last_number
 
 from ..containers import Member, Members
@@ -55,7 +56,7 @@ def _is_removed(entry: Element) -> bool:
 def _posted(entry: Element, number: str, parent: str) -> Posted:
     return Posted(
         id=f"comment-{number}",
-        author=text_at(entry, "author/name") or "Anonymous",
+        author=text_at(entry, "author/name") or ANONYMOUS,
         time=iso_time(text_at(entry, "published") or text_at(entry, "created")),
         parent=f"comment-{last_number(parent)}" if parent else "",
         url=f"#c{number}",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from crawl_and_count import Posted
+from crawl_and_count.extraction import ANONYMOUS
 from crawl_and_count.web import text_in_markup, time_in_zone
 
 from .elements import Ended, Said, Thread, text_at
@@ -44,7 +45,7 @@ def _posted(comment: Element) -> Posted:
     paragraphs = re.sub(r"\n\s*\n", "<p>", text_at(comment, "comment_content"))
     return Posted(
         id=f"comment-{number}" if number else "",
-        author=text_in_markup(text_at(comment, "comment_author")) or "Anonymous",
+        author=text_in_markup(text_at(comment, "comment_author")) or ANONYMOUS,
         time=time_in_zone(text_at(comment, "comment_date"), text_at(comment, "comment_date_gmt")),
         parent=f"comment-{parent}" if parent.strip("0") else "",
         url=f"#comment-{number}",

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page, normalise_url
-from crawl_and_count.extraction import GENERAL, id_in_thread
+from crawl_and_count.extraction import ANONYMOUS, GENERAL, id_in_thread
 from crawl_and_count.web import DateOrder, first_page_of
 
 from ..found import Found, elements, is_site_wide, links_to, site_id
@@ -23,7 +23,6 @@ from .texts import texts_of
 if TYPE_CHECKING:
     from turbohtml import Element
 
-_NOBODY = "Anonymous"  # as the platforms' APIs and exports are read
 _DELETED = "[class*=deleted i], [class*=removed i]"
 _AFTER_A_THREAD = "form, nav, footer, h1, h2, h3, #respond, .nocomments, .no-comments, [class*=nav], [class*=pagin]"
 
@@ -41,7 +40,7 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
     if not all(names) and (any(names) or rule == GENERAL):  # or else the rule may not fit the page at all
         for place, head in enumerate(heads):
             if not names[place] and bylines[place] and times[place] and texts[place] and not head.matches(_DELETED):
-                names[place] = _NOBODY
+                names[place] = ANONYMOUS
     found = [
         Found(
             Comment(
