@@ -18,7 +18,7 @@ from ..extraction.comment import Comment
 from ..extraction.mail import threads_of_mails
 from ..streaming.sorting import SortedRuns
 from .pieces import Piece, PieceFiles, in_order, order_of
-from .records import RENAMED
+from .shared_ids import part_shared_ids, with_renamed_parents
 
 _encoder = msgspec.json.Encoder()
 _decode_pieces = msgspec.json.Decoder(Piece).decode_lines
@@ -105,7 +105,7 @@ class CommentFile:
         several = (pair for pair in found.items() if len(pair[1]) > 1)
         return {folded: sorted(names, key=lambda name: (-counts[name], name)) for folded, names in several}
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, by_text: bool) -> None:
         respelt = {name: names[0] for names in self.spellings.values() for name in names[1:]}
         changing, files = {"", *respelt}, PieceFiles(self._folder)
         with path.open("wb", 2**18) as file:
@@ -118,6 +118,8 @@ class CommentFile:
                 else:
                     file.write(files.lines(first))
         files.close()
+        if by_text:
+            part_shared_ids(path, self._folder)
 
     def _joined(self, pieces: list[Piece], files: PieceFiles) -> Iterable[Comment]:
         if sum([piece.size for piece in pieces]) < _LARGEST_IN_MEMORY:
@@ -155,11 +157,6 @@ class CommentFile:
 
 
 def _as_written(thread: str, comments: Iterable[Comment], respelt: dict[str, str]) -> Iterator[Comment]:
-    renamed: dict[str, str] = {}
-    for comment in comments:
-        if comment.author:
-            if RENAMED in comment.id:
-                renamed[comment.id.rpartition(RENAMED)[0]] = comment.id
-            comment.thread, comment.parent = thread, renamed.get(comment.parent, comment.parent)
-            comment.author = respelt.get(comment.author, comment.author)
-            yield comment
+    for comment in with_renamed_parents(each for each in comments if each.author):
+        comment.thread, comment.author = thread, respelt.get(comment.author, comment.author)
+        yield comment

@@ -123,7 +123,7 @@ def _ranks(page: Page, comments: list[Comment]) -> tuple[str, str]:
     """The best copy is on the page itself, dated, and the latest."""
     is_elsewhere = page.canonical_url not in (None, page.url)
     rest = f"{page.imported:d}{page.fetched[:10].translate(_DESCENDING)}{is_elsewhere:d}"
-    rest += f"{_lists_several_threads(page, comments):d}{len(page.url):04}{page.url}"
+    rest += f"{_lists_several_threads(page, comments):d}{len(comments) == 1:d}{len(page.url):04}{page.url}"
     return f"{page.is_print_view:d}0{rest}", f"{page.is_print_view:d}1{rest}"
 
 

@@ -86,7 +86,8 @@ class Tallies:
         if (finder := self.by_name.get(COMMENT_FINDER)) and not (records / COMMENTS).exists():
             comments = CommentFile(self._shortcut.folder, finder.rules.fold)
             finder.table.spellings, finder.section.records = comments.spellings, comments.count
-            jobs = [partial(comments.write, records / COMMENTS), partial(audit_of, finder.figures, comments.facts)]
+            write = partial(comments.write, records / COMMENTS, by_text=bool(self._site.match_by_text))
+            jobs = [write, partial(audit_of, finder.figures, comments.facts)]
         of_threads = [extractor for extractor in self._extractors if extractor.reads == "threads"]
         done = self._write_tables([each for each in self.by_name.values() if each.reads != "threads"], counts, jobs)
         if finder and jobs:

@@ -9,11 +9,11 @@ from itertools import chain
 import msgspec
 
 from ..extraction.comment import CONTENT_ID, Comment, lasting_words
-from ..web.text import digest
 from ..web.urls import without_paging
 from .copies import TELLING_LENGTH, letters_of
 from .lines import Records
-from .records import RENAMED, CommentRecord
+from .records import CommentRecord
+from .shared_ids import rename, seniority
 
 _LONG_NUMBER = 4  # digits, from which a number is no mere place in a thread
 _MOST_COMPARED = 6
@@ -41,12 +41,9 @@ def _distinct_among(versions: list[bytes]) -> list[CommentRecord]:
         for trait in traits:
             earlier[trait].append(record)
     taken: set[str] = set()
-    for record in sorted(best, key=lambda record: (record.comment.time or "~", record.comment.thread)):
-        comment = record.comment
-        if comment.id in taken:  # the earliest keeps it, so that later comments never change an id
-            place = without_paging(comment.thread)
-            unique = f"{comment.id}{RENAMED}{digest(place.partition('/')[2])[:12]}"
-            comment.id = f"{unique}-{digest(place + comment.text)[:8]}" if unique in taken else unique
+    for comment in sorted((record.comment for record in best), key=seniority):
+        if comment.id in taken:
+            rename(comment, taken)
         taken.add(comment.id)
     return best
 
@@ -126,7 +123,7 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
         is_alike |= len(words) >= TELLING_LENGTH and (bool(one.time) or first.lead[:1] == second.lead[:1])
         is_one_thread = one.thread == other.thread or (one.title == other.title and is_alike)
     if words == other_words:
-        is_unique = len(words) >= TELLING_LENGTH and len(one.time) > 10 and _share_title(one, other)
+        is_unique = len(one.time) > 10 and (_share_title if len(words) >= TELLING_LENGTH else _frame_title)(one, other)
         is_unique = (is_unique or _share_second(one, other)) and not (first.is_declared and second.is_declared)
         anchor, other_anchor = (each.url.partition("#")[2] for each in (one, other))
         is_telling = len(words) >= TELLING_LENGTH or not (first.is_declared and second.is_declared)
@@ -138,6 +135,12 @@ def _are_same_by_content(first: CommentRecord, second: CommentRecord) -> bool:
 
 def _share_title(one: Comment, other: Comment) -> bool:
     return one.title in other.title or other.title in one.title
+
+
+def _frame_title(one: Comment, other: Comment) -> bool:
+    """Whether one title is the other after some words, as on a pop-up window of "Comments on ..."."""
+    shorter, longer = sorted((one.title, other.title), key=len)
+    return longer.endswith(f" {shorter}")
 
 
 def _share_minute(one: Comment, other: Comment) -> bool:

@@ -122,3 +122,27 @@ def test_two_people_say_the_same_where_all_comments_have_one_id():
 def test_matching_by_text_keeps_undated_comments_that_only_start_alike():
     item = '<li class="comment"><b class="fn">Ann</b><p>My entry for the giveaway: I follow you on {}</li>'
     assert len(comments(item.format("Twitter") + item.format("Tumblr"), site=Site(name="a", match_by_text=True))) == 2
+
+
+def test_matching_by_text_gives_different_comments_different_ids_and_keeps_their_parents():
+    def thread(title, day):
+        item = '<li id="comment-{}"><b class="fn">Ann</b><time>May {}, 2013 10:1{}</time><p>{}</p>'.format
+        first, reply = (item(n, day, n, sentence((title, n))) for n in (1, 2))
+        return Page(f"http://a.test/{title}", f"<title>{title}</title><ol>{first}<ol>{reply}</ol></ol>".encode())
+
+    pages = thread("oats", 6), thread("rye", 5)
+    later, its_reply, earlier, _ = found = comments(*pages, site=Site(name="a", match_by_text=True))
+    assert (earlier.id, its_reply.parent) == ("comment-1", later.id)
+    assert [each.id for each in found] == [each.id for each in comments(*pages)]
+
+
+@pytest.mark.parametrize(("title", "expected"), [("My blog: Comments on Rye", 5), ("Rye again", 10), ("Dry Oats", 10)])
+def test_a_pop_up_window_repeats_even_the_shortest_comments_of_its_article(title, expected):
+    markup = '<li class="comment"><b class="fn">{name}</b><time>May 5, 2013 {time}</time><p>Thanks!</li>'
+    assert len(comments(post("rye", "Rye", 0, markup=markup), post("pop-up", title, 0, markup=markup))) == expected
+
+
+def test_a_posts_record_is_from_its_thread_and_not_from_the_page_that_shows_it_alone():
+    whole = post("forums/topic/rye/", "Rye", 1000)
+    alone = Page("http://a.test/1000/", whole.body.partition(b"</li>")[0].replace(b"Rye", b"My forum"))
+    assert {(each.thread, each.title) for each in comments(alone, whole)} == {(whole.url, "Rye")}
