@@ -150,10 +150,14 @@ class Page:
             # The site's name comes first on the page, and a short heading may be in the title by chance.
             return _without_view(next((text for text in reversed(own) if _is_part(text, whole)), whole))
         stated = self._head.select_one("meta[property='og:title'][content]")
-        first = None if whole else self.dom.select_one("h1")
-        return _without_view(
-            clean_text(stated.attr("content") or "") if stated else clean_text(first.text) if first else whole
-        )
+        own_heading = None if stated else self._bookmarked_heading() if whole else self.dom.select_one("h1")
+        said = stated.attr("content") if stated else own_heading.text if own_heading else ""
+        return _without_view(clean_text(said or "") or whole)
+
+    def _bookmarked_heading(self) -> Element | None:
+        """Some themes give every page the site's title. An article's heading still links to its own page."""
+        link = self.dom.select_one(":is(h1, h2, h3) > a[rel~=bookmark][href]")
+        return link if link and self.resolve(link.attr("href") or "") in (self.url, self.canonical_url or "") else None
 
     @property
     def is_amp(self) -> bool:

@@ -23,7 +23,7 @@ _BESIDE_THE_NAME = (
 VERBS = any_word("says")
 _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name], .name > b, .postauthor"
 _MORE_THAN_A_NAME = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)| ♦")  # a moderator
-_PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|[-–—] )")  # or a signature's dash
+_PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|(?:\d{1,3} )?[-–—] )")  # or a signature's dash
 _BEFORE = re.compile(
     rf"^\[?(?:(?:{any_word('posted')} ){{1,2}}(?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
     rf"|(?:by|{any_word('by_alone')}|By(?= .*\d))(?= )"

@@ -24,11 +24,14 @@ def _form_of(line: str) -> str:
 
 
 def drop_theme_lines(comment: Comment, forms: Set[str]) -> None:
-    """The theme prints each once. One without letters goes only at either end, since people write those too."""
-    lines, kept, left = comment.text.split("\n"), list[str](), set(forms)
+    """The theme prints each in one place. One without letters goes only at either end, since people write those too."""
+    lines, kept, left, in_this_place = comment.text.split("\n"), list[str](), set(forms), set[str]()
     for place, line in enumerate(lines, 1):
-        if (form := form_of(line)) in left and (any(map(str.isalpha, line)) or not any(kept) or place == len(lines)):
+        form, has_letters = form_of(line), any(map(str.isalpha, line))
+        if form in left and (has_letters or not any(kept) or place == len(lines)):
             left.remove(form)
-        else:
+            in_this_place.add(form)
+        elif not (has_letters and form in in_this_place):
             kept.append(line)
+            in_this_place = set() if line else in_this_place
     comment.text = lines_of(kept)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from crawl_and_count import Site
+from crawl_and_count import Page, Site
 from crawl_and_count.testing import comments, count
 from support.threads import NAMES, sentence, thread
 from support.web import comment
@@ -89,3 +89,15 @@ def test_the_file_that_new_writes_for_such_a_site_can_be_run(cli, site):
     cli("new", "blog", site.url, "--delay", "0")
     cli("run", "blog", "--out", cli.out)
     assert cli.counts()["Jan"] == 1
+
+
+def test_a_plugin_may_print_a_hidden_line_twice():
+    widget = '<div style="display: none">VA:F [1.9]</div><div class="stars">Rating: {n}/5</div>'
+    found = comments(wordpress(f'<div class="comment-content"><p>{{text}}</p>{widget}{widget}</div>'))
+    assert [each.text for each in found] == [sentence(n) for n in range(10)]
+
+
+@pytest.mark.parametrize(("href", "title"), [("/rye/", "Rye"), ("/oats/", "My blog")])
+def test_where_a_page_has_the_sites_title_its_bookmarked_heading_names_the_thread(href, title):
+    html = f'<title>My blog</title><h3><a rel="bookmark" href="{href}">Rye</a></h3>{comment("Ann", 1)}'
+    assert [each.title for each in comments(Page("http://a.test/rye/", html.encode()))] == [title]

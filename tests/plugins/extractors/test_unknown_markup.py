@@ -110,3 +110,36 @@ def test_a_comment_keeps_its_place_with_a_reply_in_its_table_or_without_an_ancho
 def test_the_place_of_a_deleted_comment_is_nobodys():
     html = page(MARKED.replace('"comment"', '"comment" id="comment-{day}"'), names=[*NAMES[:4], ""])
     assert "Anonymous" not in said(html.replace('"comment" id="comment-5"', '"comment deleted" id="comment-5"'))
+
+
+def test_undated_comments_under_headings_that_say_who_speaks():
+    posts = "".join(f"<h2>{name} commented:</h2><div><p>{sentence(name)}</p></div><br>" for name in NAMES[1:])
+    html = f"<title>Rye</title><h1>Rye</h1><h2>opened by {NAMES[0]}</h2><div><p>{TEXTS[0]}</p></div><br>{posts}"
+    assert said(html) == dict(zip(NAMES, TEXTS, strict=True))
+
+
+UNMARKED = (
+    "<div align=center><font size=2><b>{day}</b> - {name}</font> <font size=1>May {day}, 2013</font><br>"
+    "<font size=1><a href=mailto:none>none</a></font><br><font size=2>{text}</font></div>"
+)
+
+
+def test_unmarked_blocks_are_comments_where_a_form_for_comments_follows():
+    names = [f"<font color=blue>{NAMES[0]}</font>", *NAMES[1:]]
+    html = page(UNMARKED, names, days=range(9, 4, -1), above="").removesuffix("</div>")
+    assert said(html) == {}
+    assert said(f"{html}<form><textarea name=comment></textarea></form>") == dict(zip(NAMES, TEXTS, strict=True))
+
+
+def test_an_article_before_a_form_for_comments_is_none():
+    article = UNMARKED.format(day=5, name="Ann", text=TEXTS[0])
+    assert said(f"<title>Rye</title>{article}<form><textarea name=comment></textarea></form>") == {}
+
+
+def test_the_newest_post_opens_no_thread():
+    def topic(n):
+        texts = [sentence((n, name)) for name in NAMES]
+        html = page(UNMARKED, texts=texts, days=range(9, 4, -1), above="").removesuffix("</div>")
+        return html.replace("Rye", f"Topic {n}") + "<form><textarea name=comment></textarea></form>"
+
+    assert [each.opens for each in comments(*map(topic, range(3)))] == [False] * 15

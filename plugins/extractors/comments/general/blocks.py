@@ -266,9 +266,15 @@ def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
     yield from (Slot(strength, label) for strength, label in hints if strength > 0)
     if said or any(step.tag == "cite" and step.end - step.start <= 2 for step in path):
         yield Slot(2, "said")
-    # Guests have no link, so links are no part of the place.
-    steps = [f"{step.tag}.{step.style.classes[:1]}" for step in path if step.tag != "a" and step not in parts]
-    yield Slot(int(any(step.tag in _STANDS_OUT for step in path[:2])), " ".join(steps))
+    # Guests have no link, and the owner has a colour, so neither is a part of the place.
+    own = (step for step in path if step.tag != "a" and step not in parts and not _is_colour(step))
+    is_address = box.tag == "a" and box.link == f"mailto:{box.element.text}"
+    stands_out = not is_address and any(step.tag in _STANDS_OUT for step in path[:2])
+    yield Slot(int(stands_out), " ".join([f"{step.tag}.{step.style.classes[:1]}" for step in own]))
+
+
+def _is_colour(box: Box) -> bool:
+    return box.tag == "font" and [*box.element.attrs] == ["color"]
 
 
 def _speaks(box: Box) -> bool:

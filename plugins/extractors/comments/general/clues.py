@@ -46,7 +46,7 @@ _ASIDES = (
 FURNITURE = (
     f":is({_ASIDES}):not(:has(h1, #comments, .comments, .commentlist, .comment-list)), "
     "nav, [role=navigation], a[rel~=tag], figcaption, .twitter-tweet, .pingback, .trackback, .pings, .trackbacks, "
-    ".pingbacks, tr:has(> td > :is(.forumlink, .topictitle), > td[id^=td_threadtitle]), "
+    ".trackback-body, .pingbacks, tr:has(> td > :is(.forumlink, .topictitle), > td[id^=td_threadtitle]), "
     "li.row:has(.forumtitle, .topictitle), "
     f"{PREVIEW}, #trackbacks, [class*=lastpost i], [class*=last-post i], [class*=last_post i], [class*=last-reply i]"
 )
@@ -55,6 +55,7 @@ ARTICLES = (
     ":is(.hentry, .type-post):has(:is(h1, h2, h3) > a[rel~=bookmark], .entry-title)"
     ":not([class*=comment]:not(.type-post), :has([id^=comment], .comment, .comments, .commentlist))"
 )
+COMMENT_FORM = "form:has(textarea:is([name*=comment i], [name*=komment i]))"
 SIGNED = f".{PART} > [align=right]"
 QUOTES = "blockquote blockquote, blockquote:has(cite), .quote, .bbcode_quote, .quotecontent, .quotetitle"
 
@@ -64,6 +65,7 @@ _PROFILE_LINK = re.compile(
 )
 INTRODUCES = re.compile(rf"(?:^|\s)(?:{any_word('by')}|{any_word('from')} ?[:：])$")
 SPEAKS = re.compile(rf"\b{VERBS}\b")
+HAS_SPOKEN = re.compile(rf"\s{VERBS} ?[:：]$")
 TIMED = re.compile(rf"\d[:h]\d\d|\b{any_word('ago', 'before')}\b")
 _OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 COMMENTS_HEADING = re.compile(

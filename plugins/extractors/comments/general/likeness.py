@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import islice, starmap
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
@@ -14,7 +14,7 @@ from ..found import elements
 from ..titles import REPLY_PREFIX
 from . import clues
 from .blocks import Slot, read_blocks
-from .outline import Box, Outline
+from .outline import Box, Outline, names_a_speaker
 from .runs import surroundings
 from .slots import author_slots
 from .teasers import have_plain_titles, have_titles
@@ -38,6 +38,15 @@ class Sample:
     def surroundings(self) -> list[Box]:
         return surroundings(self.run, _SAMPLE)
 
+    @cached_property
+    def is_marked(self) -> bool:
+        """Whether most have a class that speaks of comments, or start with a heading that says who speaks."""
+        marked = (
+            clues.speaks_of_comments(block.parts[0].element) or any(starmap(names_a_speaker, block.texts[:1]))
+            for block in self.blocks
+        )
+        return self.share(marked) >= 0.5
+
     def share(self, tests: Iterable[object]) -> float:
         return sum(map(bool, tests)) / len(self.blocks)
 
@@ -58,8 +67,10 @@ def judge(outline: Outline, run: list[Box], signs_needed: int = SIGNS_NEEDED) ->
 
 def _has_any_sign(sample: Sample) -> bool:
     """Looking for names is the most work, and most runs are menus."""
-    return any(block.when or block.id or block.is_labelled_a_post for block in sample.blocks) or any(
-        is_comments_section(box.element) for box in sample.run[:2]
+    return (
+        any(block.when or block.id or block.is_labelled_a_post for block in sample.blocks)
+        or sample.is_marked
+        or any(is_comments_section(box.element) for box in sample.run[:2])
     )
 
 
@@ -85,7 +96,7 @@ class _Signs:
         self.dated = sample.share(block.when for block in self.blocks)
         self.varied = sample.share(set(said))
         self.wordy = sample.share(prose.count(" ") >= 4 or len(prose) > 25 for prose in said)
-        self.is_marked = sample.share(clues.speaks_of_comments(box.element) for box in self.run[:_SAMPLE]) >= 0.5
+        self.is_marked = sample.is_marked
 
     @cached_property
     def is_numbered(self) -> bool:
@@ -106,7 +117,9 @@ class _Signs:
             return self._fit_marked_comments()
         if self.varied < 0.6 or self._fit_articles():
             return False
-        return self._fit_a_comments_section() if _in_comments(self.run[0].element) else self._fit_a_forum()
+        if _in_comments(self.run[0].element):
+            return self._fit_a_comments_section()
+        return self._fit_a_forum() or (_is_before_a_form(self.run[-1].element) and self._fit_a_comments_section())
 
     def _fit_a_lone_comment(self) -> bool:
         (box,), (block,), (name,) = self.run, self.blocks, self.names
@@ -168,6 +181,12 @@ class _Signs:
 def is_comments_section(element: Element) -> bool:
     """Whether a block is a comment on an article, and no post on a forum."""
     return clues.speaks_of_comments(element) or _in_comments(element)
+
+
+def _is_before_a_form(element: Element) -> bool:
+    """Whether a form for comments comes next. That says nothing of a lone block, which may be the article."""
+    after = islice(elements(element.next_siblings), 2)
+    return any(each.matches(clues.COMMENT_FORM) or each.select_one(clues.COMMENT_FORM) for each in after)
 
 
 def _in_comments(element: Element) -> bool:

@@ -73,6 +73,11 @@ class Box(Struct, eq=False):  # with gc=False, freeing a long row of siblings wo
             box, most = box.parent, most - 1
 
 
+def names_a_speaker(reading: clues.Reading, box: Box) -> bool:
+    """Whether it is a heading such as "Ann commented:"."""
+    return box.tag in _HEADINGS and bool(reading.name and clues.HAS_SPOKEN.search(reading.text))
+
+
 class Outline:
     def __init__(self, page: Page, not_comments: list[str]) -> None:
         self.page = page
@@ -127,5 +132,5 @@ class Outline:
         if not reading.is_when and _AGE.fullmatch(reading.text) and clues.has_time_as_title(box.element):
             reading = clues.Reading(reading.text, True, False, "")
         self.texts.append((reading, box))
-        if may_be_author or reading.is_when or box.tag == "time":
+        if may_be_author or reading.is_when or box.tag == "time" or names_a_speaker(reading, box):
             box.clue_reach = _CLUE_REACH

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from . import clues
 from .blocks import Block
-from .outline import Box, Outline
+from .outline import Box, Outline, names_a_speaker
 
 _CONTAINERS = {"div", "li", "article", "section", "p", "blockquote", "header", "h4", "h5", "h6"}
 _CONTAINERS |= {"table", "tr", "td", "dl", "dt", "dd", "ul"}
@@ -18,7 +18,7 @@ def find_runs(outline: Outline) -> list[list[Box]]:
     """Those whose members each hold an author or a date, the longest first."""
     runs = defaultdict[Hashable, list[Box]](list)
     for box in outline.boxes:
-        if box.clue_reach and box.end and (box.tag in _CONTAINERS or "-" in box.tag or _is_dated_heading(box, outline)):
+        if box.clue_reach and box.end and (box.tag in _CONTAINERS or "-" in box.tag or _heads_a_post(box, outline)):
             for name in box.style.classes:
                 runs[box.tag, name].append(box)
             written = box.element.attr("id")
@@ -39,11 +39,13 @@ def _dated_rows(run: list[Box], outline: Outline) -> list[Box]:
     return [row for row in run if Block(outline, [row], row.end).when] if run[0].tag == "tr" else []
 
 
-def _is_dated_heading(box: Box, outline: Outline) -> bool:
+def _heads_a_post(box: Box, outline: Outline) -> bool:
     """Any other of these ranks is an article's title."""
     texts = outline.texts[box.start : box.end] if box.tag in ("h2", "h3") else ()
     sign = clues.TIMED if box.tag == "h3" else clues.SPEAKS
-    return any(reading.is_when and sign.search(reading.text) for reading, _ in texts)
+    return any(
+        (reading.is_when and sign.search(reading.text)) or names_a_speaker(reading, own) for reading, own in texts
+    )
 
 
 def _may_be_lone_comment(box: Box, outline: Outline) -> bool:

@@ -43,10 +43,16 @@ def learn_template(item: str, pages: Sequence[Sequence[Found]]) -> Template | No
         date=dates,
         text=next((text for text in texts if text != ":scope"), None),
         siblings=_siblings(pages),
-        forum=not mode(is_comments_section(found[0].parts[0]) for found in pages),
+        forum=not mode(is_comments_section(found[0].parts[0]) for found in pages) and not _start_with_newest(pages),
     )
     template = with_ids(template, pages)
     return replace(template, item=_narrowed(template, [each for found in pages for each in found]))
+
+
+def _start_with_newest(pages: Sequence[Sequence[Found]]) -> bool:
+    """Then the first post of a page opens nothing."""
+    ends = [(found[0].comment.time, found[-1].comment.time) for found in pages]
+    return sum(first > last > "" for first, last in ends) > 2 * sum("" < first < last for first, last in ends) + 1
 
 
 def _narrowed(template: Template, found: list[Found]) -> str:

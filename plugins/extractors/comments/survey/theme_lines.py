@@ -64,6 +64,7 @@ def _typed_lines(found: Found) -> set[str]:
     beside = [each for each in elements(body.parent or ()) if each.matches(PLAIN_BLOCKS)]
     of_prose = {each.attr("class") for each in elements([prose, *prose.ancestors])}
     boxes = [each for each in body.select("div[class]") if each.attr("class") not in of_prose]  # nobody types those
+    boxes += body.select("div[style*=none]")
     return _forms_in([body, *beside]) - _forms_in(boxes)
 
 
