@@ -33,7 +33,7 @@ _DATE_THEN_BY = re.compile(rf"((?:{any_word('posted', 'on')} |(?=\d)).{{0,50}}\d
 _AGE_THEN_BY = re.compile(rf"^.*\d \w+ {any_word('ago')} {any_word('by')} ")
 _AFTER = re.compile(
     rf"""(?x) (?: \s{VERBS} \s?(?::|\.\.\.|…|,$)
-                | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b)
+                | \s(?:says|said|wrote|commented|replied)(?:$|\s(?:on|at)\b) | \s(?:posted|asked|answered)\s(?:on|at)\b
                 | \s(?:(?:from|aus)\s.{{1,40}}\s)?{VERBS}\s{any_word("on")}\b
                 | \s?\({any_word("guest")}\)
               ) .* | \s?[:|·•»,]$ | \s♦+$ | \s(?:on|am|vom)$"""

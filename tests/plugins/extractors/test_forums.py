@@ -213,3 +213,15 @@ def test_an_article_and_the_box_of_its_comments_are_no_run():
     article = f'<div id="content"><div>Posted by: <a href="/user/2">Ann</a> May 4, 2008</div><p>{sentence(1)}</p></div>'
     said = f'<li><div class="comment-submitted"><cite>Bob</cite> on June 5, 2008</div><p>{sentence(2)}</p></li>'
     assert [each.author for each in comments(f'<div>{article}<div id="comments">{said}</div></div>')] == ["Bob"]
+
+
+def test_a_drupal_discussion_whose_theme_prefixes_its_classes():
+    post = (
+        '<div id="{0}-{1}" class="{0} {0}-discussion"><div class="{0}-submitted"><a class="username">{2}</a> '
+        '<div class="date">3:08am May {1}, 2013</div></div><div class="{0}-content"><p>On {0}s.</p></div></div>'
+    )
+    found = comments(post.format("node", 5, "Ann") + post.format("comment", 6, "Bob"))
+    assert [(each.author, each.time, each.text, each.opens) for each in found] == [
+        ("Ann", "2013-05-05T03:08", "On nodes.", True),
+        ("Bob", "2013-05-06T03:08", "On comments.", False),
+    ]

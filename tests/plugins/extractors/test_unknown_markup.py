@@ -143,3 +143,28 @@ def test_the_newest_post_opens_no_thread():
         return html.replace("Rye", f"Topic {n}") + "<form><textarea name=comment></textarea></form>"
 
     assert [each.opens for each in comments(*map(topic, range(3)))] == [False] * 15
+
+
+@pytest.mark.parametrize("verb", ["posted", "asked", "replied"])
+def test_a_verb_between_the_name_and_the_date(verb):
+    html = page(f"<div><h2>{{name}} {verb} on Friday, May {{day}}, 2013</h2>{{text}}</div>")
+    assert list(said(html)) == NAMES
+
+
+def test_a_heading_that_someone_typed_does_not_hide_the_thread():
+    assert list(said(page(MARKED, texts=[*TEXTS[:2], f"</p><h1>Hello</h1><p>{TEXTS[2]}", *TEXTS[3:]]))) == NAMES
+
+
+def test_the_titles_of_one_authors_articles_are_no_names():
+    article = (
+        '<div class="entry" id="entry-{day}"><h3>{name}</h3><div><p>{text}</p></div>'
+        "<p>Posted by <a href=//ann.test>Ann</a> on May {day}, 2013 10:15</p></div>"
+    )
+    assert said(page(article, names=["Rye", "Oats", "Spelt", "Barley", "Millet"], above="")) == {}
+
+
+def test_a_list_of_members_in_the_markup_of_posts_is_no_thread():
+    row = '<div class="item"><a class="user" href="/user/{name}">{name}</a>'
+    post = row + "<i>May {day}, 2013 10:15</i><p>{text}</p></div>"
+    threads = [page(post, texts=[sentence((n, name)) for name in NAMES]).replace("Rye", f"T{n}") for n in range(3)]
+    assert len(comments(*threads, page(f"{row}</div>", above=""))) == 15

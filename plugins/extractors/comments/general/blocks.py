@@ -39,6 +39,9 @@ class Slot(NamedTuple):
     place: str
 
 
+INTRODUCED = Slot(2, "said")  # by words such as "by" or "says"
+
+
 class Block:
     def __init__(self, outline: Outline, parts: list[Box], end: int) -> None:
         """Its own texts stop at `end`, where its replies begin."""
@@ -265,7 +268,7 @@ def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
         return
     yield from (Slot(strength, label) for strength, label in hints if strength > 0)
     if said or any(step.tag == "cite" and step.end - step.start <= 2 for step in path):
-        yield Slot(2, "said")
+        yield INTRODUCED
     # Guests have no link, and the owner has a colour, so neither is a part of the place.
     own = (step for step in path if step.tag != "a" and step not in parts and not _is_colour(step))
     is_address = box.tag == "a" and box.link == f"mailto:{box.element.text}"

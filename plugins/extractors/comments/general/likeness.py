@@ -13,7 +13,7 @@ from crawl_and_count.web import read_times
 from ..found import elements
 from ..titles import REPLY_PREFIX
 from . import clues
-from .blocks import Slot, read_blocks
+from .blocks import INTRODUCED, Slot, read_blocks
 from .outline import Box, Outline, names_a_speaker
 from .runs import surroundings
 from .slots import author_slots
@@ -108,8 +108,9 @@ class _Signs:
         return self.named * (0.3 + 0.1 * self.strength + 0.3 * self.dated + 0.5 * self.varied + 0.1 * self.is_marked)
 
     def _fit(self) -> bool:
-        later_blocks = self.blocks[1:] or self.blocks
-        if self.named < 0.6 or not self.varied or any(block.has_main_heading for block in later_blocks):
+        headed = sum(block.has_main_heading for block in self.blocks[1:] or self.blocks)
+        allowed = len(self.blocks) // 3 if self.is_marked else 0  # someone may type a heading
+        if self.named < 0.6 or not self.varied or headed > allowed:
             return False
         if len(self.run) == 1:
             return self._fit_a_lone_comment()
@@ -143,7 +144,13 @@ class _Signs:
         """Articles each have a heading of their own. Posts share their thread's."""
         placed = zip(self.blocks, self.sample.surroundings, self.names, strict=True)
         headings = {REPLY_PREFIX.sub("", block.heading(around, name)) for block, around, name in placed}
-        return self.sample.share(headings) > 0.7
+        return self.sample.share(headings) > 0.7 or self._are_by_one_under_titles()
+
+    def _are_by_one_under_titles(self) -> bool:
+        """A byline that never varies was passed over, and the headings were taken for names."""
+        bylines = {block.names.get(INTRODUCED) for block in self.blocks}
+        are_headings = self.strength < 2 and self.slot.place.startswith(("h2.", "h3."))
+        return are_headings and len(bylines) == 1 and None not in bylines and len(set(self.names)) == len(self.names)
 
     def _fit_a_comments_section(self) -> bool:
         if self.dated >= 0.7 and self.slot.place:
