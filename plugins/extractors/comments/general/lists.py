@@ -19,7 +19,7 @@ def is_a_list(found: Sequence[Found]) -> bool:
     if is_comments_section(first := found[0].parts[0]):  # which an article below "Comments off" seems to be too
         return not (len(found) > 2 or speaks_of_comments(first) or found[0].comment.time or found[0].number)
     is_dated = sum(bool(each.when) for each in found) >= 0.9 * len(found)
-    has_one_author = len(found) > 2 and len({each.comment.author for each in found}) == 1
+    has_one_author = len(found) > 1 and len({each.comment.author for each in found}) == 1
     names_last_posts = sum(bool(_LAST_POST.search(each.parts[0].text)) for each in found) * 2 > len(found)
     return not is_dated or has_one_author or names_last_posts or not _is_in_order(found)
 

@@ -75,8 +75,8 @@ def _fit_their_template(found: list[Found], template: Template) -> bool:
 def _without_lookalikes(found: list[Found], template: Template) -> list[Found]:
     """A form's empty preview has the markup of a comment. So has a forum's advert, but no number and no date."""
     found = [each for each in found if each.comment.text or not each.parts[0].closest(PREVIEW)]
-    if template.name == GENERAL and template.date:  # a list of members may have the same rows
-        found = [each for each in found if each.comment.text or each.comment.time]
+    if template.name == GENERAL and template.date and not any(each.comment.text or each.comment.time for each in found):
+        return []  # a list of members may have the same rows
     posts = [each for each in found if each.number or each.when] if template.forum else []
     return posts or found
 
