@@ -110,7 +110,8 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
                 if tag not in _TEXTLESS and node not in left_out:
                     if (tag == "a" or tag == "area") and node.attr("href"):
                         links.append(node)
-                    read(node, is_aside or node in aside)
+                    if len(node):
+                        read(node, is_aside or node in aside)
                     if is_block and (pieces or links):
                         end_line()
 

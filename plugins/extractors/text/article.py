@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from crawl_and_count.extraction import ExtractorFailure, Guard
 from crawl_and_count.web import Paragraph, any_word, digest, furniture_of, paragraphs, tells_time
 
 if TYPE_CHECKING:
-    from turbohtml import Node
+    from turbohtml import Element, Node
 
 ARTICLE = "article, .entry-content, .entry, .post-content, .post-body, [itemprop=articleBody]"
 _FORUM_SOFTWARE = (
@@ -25,11 +25,14 @@ _NEVER_WRITTEN = (
     ":is(.pagetitle, .page-title, .archive-title):is(.archive *, .tag *, .category *, .pagetitle)"
 )
 _ROWS = "tr, li, form, fieldset"
+_WRITTEN = ".entry-content, .post-content"
+_MAY_BE_A_TOPIC = f":has(a[href]):not(:is({_WRITTEN}) *)"
 _BLOCKS = "div, nav, aside, header, footer, section, ul, ol, table"
 _INTERFACE = re.compile(rf"(?:\W*(?:\d+|{any_word('buttons', 'comments', 'posts', 'no', 'navigation')})(?!\w))*\W*")
 _SAYS_WHEN = re.compile(rf"\b{any_word('posted', 'other_date', 'by', 'says', 'ago', 'before')}\b|\d:\d\d")
 _NUMBERS = re.compile(r"\d+")
 _SHORT_LINE = 120
+_LONGEST_IN_A_LISTING = 240
 _LONGEST_LABEL = 40
 _TELLING_LENGTH = 30  # of a text that nobody writes twice by chance
 _FEWEST_PAGES = 3
@@ -52,7 +55,7 @@ def outside_comments(page: Page) -> list[Paragraph]:
     furniture = furniture_of(page)
     # Within a row it tells of a listing. Elsewhere it need not be read at all.
     menus = (each for each in furniture if each.matches(_BLOCKS) and not each.closest(_ROWS))
-    found = paragraphs(page, [*page.comment_parts, *page.select(_NEVER_WRITTEN), *menus], furniture)
+    found = paragraphs(page, [*page.comment_parts, *page.select(_NEVER_WRITTEN), *menus, *_topic_rows(page)], furniture)
     if comments and not any(part.closest("html") == page.dom.root for part in page.comment_parts):
         # The finder has not said where they are.
         said, authors = "".join(squeezed(each.text) for each in comments), {each.author for each in comments}
@@ -64,13 +67,21 @@ def outside_comments(page: Page) -> list[Paragraph]:
     return [each for each in found if id(each) not in listed and not _is_interface(each.text)]
 
 
+def _topic_rows(page: Page) -> Iterator[Element]:
+    """Most rows of a listing have a link and a cell with a count. Their lines need not be read one by one."""
+    for row in page.dom.iter_elements("tr"):
+        has_count = not row.select_one(_ROWS) and any(cell.text.strip().isdecimal() for cell in row)
+        if has_count and len(" ".join(row.text.split())) <= _LONGEST_IN_A_LISTING and row.matches(_MAY_BE_A_TOPIC):
+            yield row
+
+
 def _is_listing(row: Node, held: list[Paragraph]) -> bool:
     """Whether it is a form, a table's head, or a topic with its figures."""
-    if max([len(each.text) for each in held]) > 2 * _SHORT_LINE:
+    if max([len(each.text) for each in held]) > _LONGEST_IN_A_LISTING:
         return False
     if row.matches("form, fieldset, :has(> th):not(:has(> td))"):
         return True
-    if not any(each.links for each in held) or row.closest(".entry-content, .post-content"):
+    if not any(each.links for each in held) or row.closest(_WRITTEN):
         return False
     shortest_first = sorted((each.text for each in held), key=len)  # a count is the quickest to know
     return any(_is_interface(text) or tells_time(text) for text in shortest_first)
@@ -100,6 +111,8 @@ _remembered_mark = lru_cache(maxsize=20_000)(_mark)
 
 def placed(page: Page, found: list[Paragraph]) -> Iterator[tuple[Paragraph, str, str]]:
     """Give each paragraph with a name that the copies of its page share, and one for its place among its like."""
+    if not found:
+        return
     # A thread's later pages repeat its article. Without a canonical URL, only the text can tell a copy.
     home = page.declared_thread or digest("\n".join(each.text for each in found if each.is_main) or page.dom.text)
     seen = Counter[str]()
@@ -108,9 +121,9 @@ def placed(page: Page, found: list[Paragraph]) -> Iterator[tuple[Paragraph, str,
         yield each, home, f"{seen[each.text]} {each.text}"
 
 
-def identified(page: Page, repeated: frozenset[str]) -> Iterator[tuple[Paragraph, str]]:
+def identified(page: Page, found: list[Paragraph], repeated: Set[str] = frozenset()) -> Iterator[tuple[Paragraph, str]]:
     """Give each paragraph with its identity. One that the site repeats has the same on every page."""
-    for each, home, place in placed(page, outside_comments(page)):
+    for each, home, place in placed(page, found):
         if repeated and (mark := mark_of(each.text)) in repeated:
             yield each, mark
         else:

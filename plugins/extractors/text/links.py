@@ -12,7 +12,7 @@ from crawl_and_count.web import FURNITURE, digest, paragraphs, text_of
 
 from ..comments.found import own_texts
 from ..comments.general.clues import is_profile_link
-from .article import ARTICLE, identified, is_label, mark_of, marks_on_many, placed, squeezed
+from .article import ARTICLE, identified, is_label, mark_of, marks_on_many, outside_comments, placed, squeezed
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -98,7 +98,7 @@ def _every_link(page: Page) -> Iterator[Link]:
 
 
 def _written_links(page: Page, repeated: frozenset[str], own_hosts: frozenset[str]) -> Iterator[Link]:
-    for paragraph, identity in identified(page, frozenset()):
+    for paragraph, identity in identified(page, outside_comments(page)):
         if not paragraph.links or mark_of(paragraph.text) in repeated:
             continue
         for number, link in enumerate(paragraph.links):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from crawl_and_count import Comment, Page, Passage
 from crawl_and_count.web import digest, paragraphs
 
-from .article import identified, mark_of, marks_on_many
+from .article import identified, mark_of, marks_on_many, outside_comments
 from .languages import all_stop_words, languages_of, pattern, usual_languages, with_spaces
 
 Unit = Literal["words", "characters"]
@@ -70,7 +70,8 @@ def _pieces(passage: Passage) -> Iterator[Passage]:
 def page_passages(
     page: Page, *, unit: Unit = "words", languages: Sequence[str] = (), repeated: frozenset[str] = frozenset()
 ) -> list[Passage]:
-    passages = [Passage(each.text, identity) for each, identity in identified(page, repeated) if each.is_main]
+    written = [each for each in outside_comments(page) if each.is_main]
+    passages = [Passage(each.text, identity) for each, identity in identified(page, written, repeated)]
     passages += [
         Passage(each.text, f"{each.id} {each.time[:10]}", date=each.time[:10], author=each.author, url=each.url)
         for each in page.comments
