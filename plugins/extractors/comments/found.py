@@ -74,8 +74,12 @@ def date_text(element: Element) -> str:
     if inner is not None:
         return date_text(inner)
     if "new Date(" in (text := element.text) and (scripted := _SCRIPTED_TIME.search(text)):
-        return f"{datetime.fromtimestamp(int(scripted[1]), UTC):%Y-%m-%dT%H:%M:%SZ}"
+        return time_of_stamp(scripted[1])
     return text
+
+
+def time_of_stamp(seconds: str) -> str:
+    return f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def is_site_wide(number: str) -> bool:

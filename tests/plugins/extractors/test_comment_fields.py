@@ -262,3 +262,14 @@ def test_a_pingback_is_known_by_a_page_title_in_the_place_of_a_name():
 def test_a_mailing_lists_notice_of_attachments_is_left_out():
     notice = "<br><br>[Non-text portions of this message have been removed]"
     assert comments(phpbb(1, "Ann", f"See the photo.{notice}"))[0].text == "See the photo."
+
+
+@pytest.mark.parametrize(
+    ("footer", "time"),
+    [
+        ('<p class="my_time">May 5, 2013 @ <a href="#c1">8:01 am</a></p>', "2013-05-05T08:01"),
+        ('<a href="/rye.html?showComment=1143331320000#c1">7:02 PM</a>', "2006-03-26T00:02:00Z"),
+    ],
+)
+def test_a_date_where_the_platforms_rule_does_not_look(footer, time):
+    assert comments(f'<li id="comment-1"><b class="fn">Ann</b><p>Thanks!</p>{footer}</li>')[0].time == time

@@ -146,3 +146,13 @@ def test_a_posts_record_is_from_its_thread_and_not_from_the_page_that_shows_it_a
     whole = post("forums/topic/rye/", "Rye", 1000)
     alone = Page("http://a.test/1000/", whole.body.partition(b"</li>")[0].replace(b"Rye", b"My forum"))
     assert {(each.thread, each.title) for each in comments(alone, whole)} == {(whole.url, "Rye")}
+
+
+def test_a_second_import_may_print_its_times_to_the_second():
+    assert len(comments(post("1", "Rye", 10), post("200", "Rye", 50, time="10:15:42"))) == 5
+
+
+def test_anchors_that_are_times_of_day_are_no_ids():
+    item = '<div class="comment"><a name="10{2}"></a><b>{0}</b> <i>May {1}, 2013 10:{2}</i><p>{3}</p></div>'
+    posts = (item.format(name, 1 + n, 15 + n % 4, sentence(name)) for n, name in enumerate(NAMES))
+    assert [each.author for each in comments("".join(posts))] == NAMES

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,13 +10,16 @@ from typing import TYPE_CHECKING
 from crawl_and_count import Page
 from crawl_and_count.web import DateOrder, read_times, tells_time
 
-from ..found import date_text, own_texts
+from ..found import date_text, own_texts, time_of_stamp
 from ..names import LONGEST_BYLINE
 from ..template import Template
 from .items import first_in, first_in_each, heading_of, is_own
 
 if TYPE_CHECKING:
     from turbohtml import Element
+
+_CALLED_A_DATE = "[class*=date i], [class*=time i]"
+_MILLISECONDS = re.compile(r"showComment=(\d{9,10})\d{3}\b")
 
 
 def dates_of(
@@ -54,11 +58,18 @@ def _elsewhere(
 ) -> Iterator[list[str]]:
     """A theme may use a date's class for something else, or print the date with the name."""
     tried = first_in(parts[0], template.any_date)
-    for selector in template.date:
+    for selector in (*template.date, _CALLED_A_DATE):
         if selector != ":scope" and first_in(parts[0], selector) not in (None, tried):
             yield [_own_date(each, template, heads, selector) for each in parts]
     yield [byline.text if byline else "" for byline in bylines]
     yield [_text_around(byline, heads) for byline in bylines]
+    yield [_time_in_link(link) for link in first_in_each(parts, "a[href*='showComment=']")]
+
+
+def _time_in_link(link: Element | None) -> str:
+    """Blogger may print the time of day alone, but its links have the whole of it."""
+    stamp = link and _MILLISECONDS.search(link.attr("href") or "")
+    return time_of_stamp(stamp[1]) if stamp else ""
 
 
 def _text_around(byline: Element | None, items: set[Element]) -> str:

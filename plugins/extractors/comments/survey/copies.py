@@ -32,7 +32,7 @@ def _is_renumbered(one: Comment, other: Comment) -> bool:
         return False
     if one.thread == other.thread:  # Disqus and WordPress each keep the other's comments
         return one.rule != other.rule
-    return len(one.time) > 10 and (one.time, one.title) == (other.time, other.title)
+    return len(one.time) > 10 and (one.time[:16], one.title) == (other.time[:16], other.title)
 
 
 def keep_unmatched_views(views: list[Sampled], originals: list[Found], profile: Profile, is_whole_site: bool) -> None:

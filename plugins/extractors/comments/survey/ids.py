@@ -15,8 +15,15 @@ _FEWEST_THREADS = 3
 
 def with_ids(template: Template, pages: Sequence[Sequence[Found]]) -> Template:
     threads = [found for found in pages if len(found) > 1] or pages  # a lone comment's number may be its article's
+    if _are_times_of_day([each for found in threads for each in found]):
+        return replace(template, ids="unsure")
     keys = mode(_keys_for_id(each) for found in threads for each in found[-2:])
     return replace(template, ids="site" if _have_own_numbers(threads) else "unsure", **dict(keys))
+
+
+def _are_times_of_day(found: list[Found]) -> bool:
+    """Some templates name an anchor by its comment's hour and minute, which others may share."""
+    return sum(each.number[-2:] == each.comment.time[14:16] != "" for each in found) > max(2, 0.8 * len(found))
 
 
 def _have_own_numbers(threads: Sequence[Sequence[Found]]) -> bool:
