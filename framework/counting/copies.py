@@ -123,8 +123,15 @@ def _ranks(page: Page, comments: list[Comment]) -> tuple[str, str]:
     """The best copy is on the page itself, dated, and the latest."""
     is_elsewhere = page.canonical_url not in (None, page.url)
     rest = f"{page.imported:d}{page.fetched[:10].translate(_DESCENDING)}{is_elsewhere:d}"
-    rest += f"{_lists_several_threads(page, comments):d}{len(comments) == 1:d}{len(page.url):04}{page.url}"
+    rest += (
+        f"{_lists_several_threads(page, comments):d}{_is_one_posts_own(page, comments):d}{len(page.url):04}{page.url}"
+    )
     return f"{page.is_print_view:d}0{rest}", f"{page.is_print_view:d}1{rest}"
+
+
+def _is_one_posts_own(page: Page, comments: list[Comment]) -> bool:
+    """Such a page has the post's number in its address, and tells nothing of its thread."""
+    return len(comments) == 1 and comments[0].id.rpartition("-")[2] in _SIGNS.split(page.url.split("/", 3)[-1])
 
 
 def _lists_several_threads(page: Page, comments: list[Comment]) -> bool:

@@ -42,7 +42,7 @@ def part_shared_ids(records: Path, scratch: Path) -> None:
     """Where copies are matched by their text, comments with one id meet only in the finished file."""
     if not any(is_junior := _juniors(records, scratch)):
         return
-    places, taken = count(), set[str]()
+    places, taken = count(), {each.id for each in read_comments(records) if RENAMED in each.id}
 
     def parted(thread: Iterable[Comment]) -> Iterator[Comment]:
         for comment in thread:

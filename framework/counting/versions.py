@@ -9,6 +9,7 @@ from itertools import chain
 import msgspec
 
 from ..extraction.comment import CONTENT_ID, Comment, lasting_words
+from ..web.languages import any_word
 from ..web.urls import without_paging
 from .copies import TELLING_LENGTH, letters_of
 from .lines import Records
@@ -138,9 +139,9 @@ def _share_title(one: Comment, other: Comment) -> bool:
 
 
 def _frame_title(one: Comment, other: Comment) -> bool:
-    """Whether one title is the other after some words, as on a pop-up window of "Comments on ..."."""
+    """Whether one title is the other after words such as "Comments on", as a pop-up window's is."""
     shorter, longer = sorted((one.title, other.title), key=len)
-    return longer.endswith(f" {shorter}")
+    return longer.endswith(f" {shorter}") and bool(re.search(any_word("comments"), longer.removesuffix(shorter)))
 
 
 def _share_minute(one: Comment, other: Comment) -> bool:

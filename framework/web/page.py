@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 import webencodings
 
 from .caching import cached_property
+from .dates import tells_time
 from .mirrors import as_on_the_site
 from .selectors import Classes, classes_among, shortened
 from .text import clean_text
@@ -149,15 +150,17 @@ class Page:
         if own := [text for heading, text in named if text == whole or not heading.matches(self.shortened(_SITE_NAME))]:
             # The site's name comes first on the page, and a short heading may be in the title by chance.
             return _without_view(next((text for text in reversed(own) if _is_part(text, whole)), whole))
-        stated = self._head.select_one("meta[property='og:title'][content]")
-        own_heading = None if stated else self._bookmarked_heading() if whole else self.dom.select_one("h1")
-        said = stated.attr("content") if stated else own_heading.text if own_heading else ""
-        return _without_view(clean_text(said or "") or whole)
+        if stated := self._head.select_one("meta[property='og:title'][content]"):
+            return _without_view(clean_text(stated.attr("content") or ""))
+        first = self._bookmarked_heading() if whole else self.dom.select_one("h1")
+        return _without_view(clean_text(first.text) if first else whole)
 
     def _bookmarked_heading(self) -> Element | None:
         """Some themes give every page the site's title. An article's heading still links to its own page."""
         link = self.dom.select_one(":is(h1, h2, h3) > a[rel~=bookmark][href]")
-        return link if link and self.resolve(link.attr("href") or "") in (self.url, self.canonical_url or "") else None
+        if not (link and link.parent and link.parent.text.strip() == link.text.strip() != "") or tells_time(link.text):
+            return None
+        return link if self.resolve(link.attr("href") or "") in (self.url, self.canonical_url or "") else None
 
     @property
     def is_amp(self) -> bool:

@@ -13,7 +13,8 @@ from .text import clean_text
 if TYPE_CHECKING:
     from turbohtml import Element, Node, Text
 
-NOT_TEXT = "head, script, style, template, textarea, select, button, label, svg, iframe"
+_TEXTLESS = frozenset(["head", "script", "style", "template", "textarea", "select", "button", "label", "svg", "iframe"])
+NOT_TEXT = ", ".join(sorted(_TEXTLESS))
 FURNITURE = (
     "nav, aside, footer, body > header, body > div > header, [role=navigation], [role=banner], [role=contentinfo], "
     "[role=complementary], [hidden], #header, #footer, #sidebar, #nav, #menu, #navigation, #respond, .nav, .menu, "
@@ -27,7 +28,7 @@ _INLINE_TAGS = (
     "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark q s samp small span strike strong sub sup tt u "
     "var wbr"
 )
-_INLINE, _TEXTLESS = frozenset(_INLINE_TAGS.split()), frozenset(NOT_TEXT.split(", "))
+_INLINE = frozenset(_INLINE_TAGS.split())
 
 
 def walk(root: Node, skipped: Container[Node] = ()) -> Iterator[Text | Element | None]:

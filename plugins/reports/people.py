@@ -15,7 +15,6 @@ _MOST_PEOPLE = 5000
 _MOST_LINKS = 45_000
 _FEWEST_LINKS_EACH = 3
 _LISTED = 5
-_BYTES_PER_LINK = 28  # at least, as a rule
 
 Thread = tuple[str, str]  # its title and URL
 
@@ -95,7 +94,9 @@ class People:
                 return {"people": people, "threads": list(places)}
             if links > _FEWEST_LINKS_EACH:
                 counts = sorted((min(len(comments), links) for _, _, comments in shown), reverse=True)
-                links = min(_largest_share(counts, sum(counts) - (size - budget) // _BYTES_PER_LINK - 1), links - 1)
+                excess = (size - budget) / size_in_page([person[3] for person in people])  # as a share of the links
+                kept = max(1 - excess, 0.5)  # threads go with their links, which may save far more
+                links = min(_largest_share(counts, int(sum(counts) * kept)), links - 1)
             else:
                 shown = shown[: int(len(shown) * min(budget / size, 0.9))]
 

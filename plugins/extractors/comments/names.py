@@ -23,9 +23,10 @@ _BESIDE_THE_NAME = (
 VERBS = any_word("says")
 _NAME_ALONE = "a, .fn, .username, .p-name, [itemprop=name], .name > b, .postauthor"
 _MORE_THAN_A_NAME = re.compile(rf"\s{VERBS}\s?(?::|\.\.\.|…)|\({any_word('guest')}\)| ♦")  # a moderator
-_PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|(?:\d{1,3} )?[-–—] )")  # or a signature's dash
+# Or a signature's dash.
+_PLACE_IN_THREAD = re.compile(r"^(?:#$|#\d*[.:]? (?:[-–—|·•] )?|(?:\d{1,3} (?!.*\d\d))?[-–—] )")
 _BEFORE = re.compile(
-    rf"^\[?(?:(?:{any_word('posted')} ){{1,2}}(?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
+    rf"^\[?(?:(?:{any_word('posted', 'opened')} ){{1,2}}(?:{any_word('by')}|from)\b ?:?|{any_word('from')} ?[:：]"
     rf"|(?:by|{any_word('by_alone')}|By(?= .*\d))(?= )"
     r"|(?:On|Am|Le|El) .{6,40}\d:\d\d[^,]{0,10},(?= ))\s?"
 )

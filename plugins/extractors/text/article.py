@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from crawl_and_count import Comment, Page
 from crawl_and_count.extraction import ExtractorFailure, Guard
-from crawl_and_count.web import Paragraph, any_word, digest, furniture_of, paragraphs, tells_time
+from crawl_and_count.web import NOT_TEXT, Paragraph, any_word, digest, furniture_of, paragraphs, tells_time
 
 if TYPE_CHECKING:
     from turbohtml import Element, Node
@@ -26,6 +26,7 @@ _NEVER_WRITTEN = (
 )
 _ROWS = "tr, li, form, fieldset"
 _WRITTEN = ".entry-content, .post-content"
+_NOT_PLAIN = f"{_ROWS}, {NOT_TEXT}"
 _MAY_BE_A_TOPIC = f":has(a[href]):not(:is({_WRITTEN}) *)"
 _BLOCKS = "div, nav, aside, header, footer, section, ul, ol, table"
 _INTERFACE = re.compile(rf"(?:\W*(?:\d+|{any_word('buttons', 'comments', 'posts', 'no', 'navigation')})(?!\w))*\W*")
@@ -70,7 +71,7 @@ def outside_comments(page: Page) -> list[Paragraph]:
 def _topic_rows(page: Page) -> Iterator[Element]:
     """Most rows of a listing have a link and a cell with a count. Their lines need not be read one by one."""
     for row in page.dom.iter_elements("tr"):
-        has_count = not row.select_one(_ROWS) and any(cell.text.strip().isdecimal() for cell in row)
+        has_count = not row.select_one(_NOT_PLAIN) and any(cell.text.strip().isdecimal() for cell in row)
         if has_count and len(" ".join(row.text.split())) <= _LONGEST_IN_A_LISTING and row.matches(_MAY_BE_A_TOPIC):
             yield row
 

@@ -269,6 +269,8 @@ def test_a_mailing_lists_notice_of_attachments_is_left_out():
     [
         ('<p class="my_time">May 5, 2013 @ <a href="#c1">8:01 am</a></p>', "2013-05-05T08:01"),
         ('<a href="/rye.html?showComment=1143331320000#c1">7:02 PM</a>', "2006-03-26T00:02:00Z"),
+        ('<p>As I said <a href="//b.test/?showComment=1143331320000">here</a>.</p>', ""),
+        ('<span class="user-date">Joined Jan 1, 2009</span>', ""),
     ],
 )
 def test_a_date_where_the_platforms_rule_does_not_look(footer, time):

@@ -136,7 +136,7 @@ def test_matching_by_text_gives_different_comments_different_ids_and_keeps_their
     assert [each.id for each in found] == [each.id for each in comments(*pages)]
 
 
-@pytest.mark.parametrize(("title", "expected"), [("My blog: Comments on Rye", 5), ("Rye again", 10), ("Dry Oats", 10)])
+@pytest.mark.parametrize(("title", "expected"), [("My blog: Comments on Rye", 5), ("Rye again", 10), ("Dry Rye", 10)])
 def test_a_pop_up_window_repeats_even_the_shortest_comments_of_its_article(title, expected):
     markup = '<li class="comment"><b class="fn">{name}</b><time>May 5, 2013 {time}</time><p>Thanks!</li>'
     assert len(comments(post("rye", "Rye", 0, markup=markup), post("pop-up", title, 0, markup=markup))) == expected
@@ -156,3 +156,11 @@ def test_anchors_that_are_times_of_day_are_no_ids():
     item = '<div class="comment"><a name="10{2}"></a><b>{0}</b> <i>May {1}, 2013 10:{2}</i><p>{3}</p></div>'
     posts = (item.format(name, 1 + n, 15 + n % 4, sentence(name)) for n, name in enumerate(NAMES))
     assert [each.author for each in comments("".join(posts))] == NAMES
+
+
+def test_an_articles_only_comment_stays_with_it_where_a_listing_shows_it_too():
+    item = '<ol><li id="comment-{0}"><b class="fn">Ann</b><time>May 5, 2013 10:{0}</time><p>{1}</li></ol>'
+    said = {title: item.format(n, sentence(n)) for n, title in enumerate(["Oats", "Rye"], 10)}
+    said["All about baking"] = "".join(said.values())
+    pages = (Page(f"http://a.test/{title}", f"<title>{title}</title>{html}".encode()) for title, html in said.items())
+    assert [each.title for each in comments(*pages)] == ["Oats", "Rye"]

@@ -174,3 +174,9 @@ def test_the_phrases_of_a_huge_page_are_counted_in_a_gigabyte(cli):
     cap = partial(resource.setrlimit, resource.RLIMIT_AS, (2**30, 2**30))
     cli("count", "https://a.test/", "--out", cli.out, "--extract", "ngrams", preexec_fn=cap)
     assert len(words) - 100 < cli.summary()["extractors"][0]["total"] < len(words)
+
+
+@pytest.mark.parametrize(("cell", "is_written"), [("12", False), ("<button>12</button>", True), ("Step", True)])
+def test_a_row_with_a_link_and_a_count_is_a_listing(cell, is_written):
+    row = f"<tr><td>{cell}</td><td>Sourdough needs patience, as <a href=/x>the guide</a> explains</td></tr>"
+    assert ("sourdough" in count("words", f"<table>{row}</table>")) == is_written

@@ -97,7 +97,15 @@ def test_a_plugin_may_print_a_hidden_line_twice():
     assert [each.text for each in found] == [sentence(n) for n in range(10)]
 
 
-@pytest.mark.parametrize(("href", "title"), [("/rye/", "Rye"), ("/oats/", "My blog")])
-def test_where_a_page_has_the_sites_title_its_bookmarked_heading_names_the_thread(href, title):
-    html = f'<title>My blog</title><h3><a rel="bookmark" href="{href}">Rye</a></h3>{comment("Ann", 1)}'
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [
+        ('<a rel="bookmark" href="/rye/">Rye</a>', "Rye"),
+        ('<a rel="bookmark" href="/oats/">Oats</a>', "My blog"),
+        ('Rye <a rel="bookmark" href="/rye/">#</a>', "My blog"),
+        ('<a rel="bookmark" href="/rye/">May 5, 2013</a>', "My blog"),
+    ],
+)
+def test_where_a_page_has_the_sites_title_its_bookmarked_heading_names_the_thread(heading, title):
+    html = f"<title>My blog</title><h3>{heading}</h3>{comment('Ann', 1)}"
     assert [each.title for each in comments(Page("http://a.test/rye/", html.encode()))] == [title]

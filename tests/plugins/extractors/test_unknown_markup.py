@@ -124,25 +124,45 @@ UNMARKED = (
 )
 
 
+REGULARS = [*NAMES[:4], NAMES[0]]
+FORM = "<form><textarea name=comment></textarea></form>"
+
+
+def unmarked(names, texts=TEXTS):
+    return page(UNMARKED, names, texts, days=range(9, 4, -1), above="").removesuffix("</div>")
+
+
 def test_unmarked_blocks_are_comments_where_a_form_for_comments_follows():
-    names = [f"<font color=blue>{NAMES[0]}</font>", *NAMES[1:]]
-    html = page(UNMARKED, names, days=range(9, 4, -1), above="").removesuffix("</div>")
-    assert said(html) == {}
-    assert said(f"{html}<form><textarea name=comment></textarea></form>") == dict(zip(NAMES, TEXTS, strict=True))
+    html = unmarked([f"<font color=blue>{NAMES[0]}</font>", *REGULARS[1:]])
+    assert comments(html) == []
+    assert {each.text: each.author for each in comments(html + FORM)} == dict(zip(TEXTS, REGULARS, strict=True))
 
 
-def test_an_article_before_a_form_for_comments_is_none():
-    article = UNMARKED.format(day=5, name="Ann", text=TEXTS[0])
-    assert said(f"<title>Rye</title>{article}<form><textarea name=comment></textarea></form>") == {}
+def test_an_articles_dated_notes_before_that_form_are_none():
+    assert comments(unmarked(["Update", "Second update", "Correction", "Postscript", "Sequel"]) + FORM) == []
 
 
 def test_the_newest_post_opens_no_thread():
-    def topic(n):
-        texts = [sentence((n, name)) for name in NAMES]
-        html = page(UNMARKED, texts=texts, days=range(9, 4, -1), above="").removesuffix("</div>")
-        return html.replace("Rye", f"Topic {n}") + "<form><textarea name=comment></textarea></form>"
+    topics = (unmarked(REGULARS, [sentence((n, name)) for name in NAMES]).replace("Rye", f"T{n}") for n in range(3))
+    assert [each.opens for each in comments(*(topic + FORM for topic in topics))] == [False] * 15
 
-    assert [each.opens for each in comments(*map(topic, range(3)))] == [False] * 15
+
+def test_an_articles_headings_may_say_who_said_something():
+    papers = ["The Guardian", "Kirkus Reviews", "Publishers Weekly"]
+    article = "".join(f"<h3>{name} said:</h3><p>{sentence(name)}</p>" for name in papers)
+    html = page(PLAIN, NAMES[:2], TEXTS[:2], [7, 8], above=f"<article>{article}</article><h3>Comments</h3>")
+    assert list(said(html)) == NAMES[:2]
+
+
+def test_a_name_that_only_its_colour_marks():
+    assert list(said(page("<p><font color=red>{name}</font><br>{text}<br><small>May {day}, 2013</small></p>"))) == NAMES
+
+
+def test_a_name_that_is_an_address_or_a_number():
+    post = '<div class=post><b><a href="mailto:{name}">{name}</a></b> <i>May {day}, 2013 10:15</i><p>{text}</p></div>'
+    assert len(said(page(post, [f"{name}@x.test" for name in NAMES], above=""))) == 5
+    markup = "<div class=comment><h4>{name} - Mar {day}, 2011 1:15 pm</h4><p>{text}</p></div>"
+    assert len(said(page(markup, [*NAMES[:4], "007"]))) == 5
 
 
 @pytest.mark.parametrize("verb", ["posted", "asked", "replied"])

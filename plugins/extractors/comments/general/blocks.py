@@ -95,7 +95,7 @@ class Block:
         names: dict[Slot, str] = {}
         for place, (reading, box) in enumerate(self.texts[: self.parts[0].end - self.parts[0].start]):
             if reading.name and not (box.link and (self._is_this_page(box.link) or self._is_mentioned(place))):
-                for slot in _slots(box, self.parts, said=self._is_introduced(place)):
+                for slot in _slots(box, self.parts, said=self._is_introduced(place), is_first=not names):
                     # A bare number is a name only where the markup says so.
                     if slot not in names and (slot.strength >= 2 or any(map(str.isalpha, reading.name))):
                         names[slot], self._bylines[slot] = reading.name, box.element
@@ -188,6 +188,12 @@ class Block:
     def has_main_heading(self) -> bool:
         return any(near.tag == "h1" for _, box in self.texts[:10] for near in box.chain(2))
 
+    @property
+    def starts_with_byline(self) -> bool:
+        return bool(self.texts and self.texts[0][0].name) and all(
+            near.tag != "h1" for near in self.texts[0][1].chain(2)
+        )
+
     def texts_around(self, around: Box) -> list[tuple[clues.Reading, Box]]:
         """Those of a box that holds this block and no other."""
         if around is self.parts[0]:
@@ -252,7 +258,7 @@ def _id_holders(block: Element) -> Iterator[Element]:
     yield from (inner for inner in islice(block.iter_elements(), 60) if not _OF_A_PERSON.search(clues.labels(inner)))
 
 
-def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
+def _slots(box: Box, parts: list[Box], said: bool, is_first: bool) -> Iterator[Slot]:
     path: list[Box] = []
     for step in box.chain(30):
         if step in parts:
@@ -271,13 +277,13 @@ def _slots(box: Box, parts: list[Box], said: bool) -> Iterator[Slot]:
         yield INTRODUCED
     # Guests have no link, and the owner has a colour, so neither is a part of the place.
     own = (step for step in path if step.tag != "a" and step not in parts and not _is_colour(step))
-    is_address = box.tag == "a" and box.link == f"mailto:{box.element.text}"
+    is_address = not is_first and box.tag == "a" and box.link == f"mailto:{box.element.text}"
     stands_out = not is_address and any(step.tag in _STANDS_OUT for step in path[:2])
     yield Slot(int(stands_out), " ".join([f"{step.tag}.{step.style.classes[:1]}" for step in own]))
 
 
 def _is_colour(box: Box) -> bool:
-    return box.tag == "font" and [*box.element.attrs] == ["color"]
+    return box.tag == "font" and box.element.matches("font > [color]:not([size], [face])")
 
 
 def _speaks(box: Box) -> bool:

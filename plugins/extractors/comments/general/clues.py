@@ -55,7 +55,7 @@ ARTICLES = (
     ":is(.hentry, .type-post):has(:is(h1, h2, h3) > a[rel~=bookmark], .entry-title)"
     ":not([class*=comment]:not(.type-post), :has([id^=comment], .comment, .comments, .commentlist))"
 )
-COMMENT_FORM = "form:has(textarea:is([name*=comment i], [name*=komment i]))"
+COMMENT_FORM = "form:has(textarea:is([name^=comment i], [name^=komment i]))"
 SIGNED = f".{PART} > [align=right]"
 QUOTES = "blockquote blockquote, blockquote:has(cite), .quote, .bbcode_quote, .quotecontent, .quotetitle"
 
@@ -65,7 +65,7 @@ _PROFILE_LINK = re.compile(
 )
 INTRODUCES = re.compile(rf"(?:^|\s)(?:{any_word('by')}|{any_word('from')} ?[:：])$")
 SPEAKS = re.compile(rf"\b{VERBS}\b")
-HAS_SPOKEN = re.compile(rf"\s{VERBS} ?[:：]$")
+HAS_COMMENTED = re.compile(rf"\s(?=[ck]omm?ent|repli){VERBS} ?[:：]$")  # an article's heading may have "said:"
 TIMED = re.compile(rf"\d[:h]\d\d|\b{any_word('ago', 'before')}\b")
 _OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 COMMENTS_HEADING = re.compile(

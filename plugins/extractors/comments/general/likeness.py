@@ -108,9 +108,11 @@ class _Signs:
         return self.named * (0.3 + 0.1 * self.strength + 0.3 * self.dated + 0.5 * self.varied + 0.1 * self.is_marked)
 
     def _fit(self) -> bool:
-        headed = sum(block.has_main_heading for block in self.blocks[1:] or self.blocks)
-        allowed = len(self.blocks) // 3 if self.is_marked else 0  # someone may type a heading
-        if self.named < 0.6 or not self.varied or headed > allowed:
+        headed = [block for block in self.blocks[1:] or self.blocks if block.has_main_heading]
+        are_typed = (
+            self.is_marked and len(headed) * 3 <= len(self.blocks) and all(each.starts_with_byline for each in headed)
+        )
+        if self.named < 0.6 or not self.varied or (headed and not are_typed):
             return False
         if len(self.run) == 1:
             return self._fit_a_lone_comment()
@@ -120,7 +122,12 @@ class _Signs:
             return False
         if _in_comments(self.run[0].element):
             return self._fit_a_comments_section()
-        return self._fit_a_forum() or (_is_before_a_form(self.run[-1].element) and self._fit_a_comments_section())
+        return self._fit_a_forum() or self._fit_the_form_below()
+
+    def _fit_the_form_below(self) -> bool:
+        """An article may end with dated notes too, but those have no authors who return."""
+        has_regulars = 1 < len(set(self.names)) < len(self.names)
+        return has_regulars and _is_before_a_form(self.run[-1].element) and self._fit_a_comments_section()
 
     def _fit_a_lone_comment(self) -> bool:
         (box,), (block,), (name,) = self.run, self.blocks, self.names
@@ -191,7 +198,7 @@ def is_comments_section(element: Element) -> bool:
 
 
 def _is_before_a_form(element: Element) -> bool:
-    """Whether a form for comments comes next. That says nothing of a lone block, which may be the article."""
+    """Whether a form for comments comes next."""
     after = islice(elements(element.next_siblings), 2)
     return any(each.matches(clues.COMMENT_FORM) or each.select_one(clues.COMMENT_FORM) for each in after)
 

@@ -75,7 +75,7 @@ class Box(Struct, eq=False):  # with gc=False, freeing a long row of siblings wo
 
 def names_a_speaker(reading: clues.Reading, box: Box) -> bool:
     """Whether it is a heading such as "Ann commented:"."""
-    return box.tag in _HEADINGS and bool(reading.name and clues.HAS_SPOKEN.search(reading.text))
+    return box.tag in _HEADINGS and bool(reading.name and clues.HAS_COMMENTED.search(reading.text))
 
 
 class Outline:

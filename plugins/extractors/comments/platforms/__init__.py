@@ -75,10 +75,14 @@ def _fit_their_template(found: list[Found], template: Template) -> bool:
 def _without_lookalikes(found: list[Found], template: Template) -> list[Found]:
     """A form's empty preview has the markup of a comment. So has a forum's advert, but no number and no date."""
     found = [each for each in found if each.comment.text or not each.parts[0].closest(PREVIEW)]
-    if template.name == GENERAL and template.date and not any(each.comment.text or each.comment.time for each in found):
+    if template.name == GENERAL and template.date and not any(map(_has_words_or_date, found)):
         return []  # a list of members may have the same rows
     posts = [each for each in found if each.number or each.when] if template.forum else []
     return posts or found
+
+
+def _has_words_or_date(found: Found) -> bool:
+    return bool(found.comment.text) or tells_time(found.when[:LONGEST_BYLINE])
 
 
 def read_opener(page: Page, profile: Profile) -> Found | None:

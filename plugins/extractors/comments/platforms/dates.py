@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from crawl_and_count import Page
-from crawl_and_count.web import DateOrder, read_times, tells_time
+from crawl_and_count.web import DateOrder, any_word, read_times, tells_time
 
 from ..found import date_text, own_texts, time_of_stamp
 from ..names import LONGEST_BYLINE
@@ -18,7 +18,10 @@ from .items import first_in, first_in_each, heading_of, is_own
 if TYPE_CHECKING:
     from turbohtml import Element
 
-_CALLED_A_DATE = "[class*=date i], [class*=time i]"
+_CALLED_A_DATE = (
+    ":is([class*=date i], [class*=time i]):not([class*=join i], [class*=reg i], [class*=update i], [class*=last i])"
+)
+_OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 _MILLISECONDS = re.compile(r"showComment=(\d{9,10})\d{3}\b")
 
 
@@ -58,17 +61,19 @@ def _elsewhere(
 ) -> Iterator[list[str]]:
     """A theme may use a date's class for something else, or print the date with the name."""
     tried = first_in(parts[0], template.any_date)
-    for selector in (*template.date, _CALLED_A_DATE):
+    for selector in template.date:
         if selector != ":scope" and first_in(parts[0], selector) not in (None, tried):
             yield [_own_date(each, template, heads, selector) for each in parts]
     yield [byline.text if byline else "" for byline in bylines]
     yield [_text_around(byline, heads) for byline in bylines]
     yield [_time_in_link(link) for link in first_in_each(parts, "a[href*='showComment=']")]
+    called_so = (_own_date(each, template, heads, _CALLED_A_DATE) for each in parts)
+    yield ["" if _OTHER_DATE.search(when) else when for when in called_so]
 
 
 def _time_in_link(link: Element | None) -> str:
-    """Blogger may print the time of day alone, but its links have the whole of it."""
-    stamp = link and _MILLISECONDS.search(link.attr("href") or "")
+    """Blogger may print the time of day alone, but the link around it has the day too."""
+    stamp = link and tells_time(link.text[:LONGEST_BYLINE]) and _MILLISECONDS.search(link.attr("href") or "")
     return time_of_stamp(stamp[1]) if stamp else ""
 
 
