@@ -271,6 +271,7 @@ def test_a_mailing_lists_notice_of_attachments_is_left_out():
         ('<a href="/rye.html?showComment=1143331320000#c1">7:02 PM</a>', "2006-03-26T00:02:00Z"),
         ('<p>As I said <a href="//b.test/?showComment=1143331320000">here</a>.</p>', ""),
         ('<span class="user-date">Joined Jan 1, 2009</span>', ""),
+        ('<aside class="onebox"><div class="date">4:11 PM - 28 Aug 2023</div></aside>', ""),
     ],
 )
 def test_a_date_where_the_platforms_rule_does_not_look(footer, time):

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _CALLED_A_DATE = (
-    ":is([class*=date i], [class*=time i]):not([class*=join i], [class*=reg i], [class*=update i], [class*=last i])"
+    ":is([class*=date i], [class*=time i])"
+    ":not(:is(p, aside, blockquote) *, [class*=join i], [class*=reg i], [class*=update i], [class*=last i])"
 )
 _OTHER_DATE = re.compile(rf"\b{any_word('other_date')}\b")
 _MILLISECONDS = re.compile(r"showComment=(\d{9,10})\d{3}\b")
@@ -67,8 +68,9 @@ def _elsewhere(
     yield [byline.text if byline else "" for byline in bylines]
     yield [_text_around(byline, heads) for byline in bylines]
     yield [_time_in_link(link) for link in first_in_each(parts, "a[href*='showComment=']")]
-    called_so = (_own_date(each, template, heads, _CALLED_A_DATE) for each in parts)
-    yield ["" if _OTHER_DATE.search(when) else when for when in called_so]
+    if template.date:  # or else the site is known to print none
+        called_so = (_own_date(each, template, heads, _CALLED_A_DATE) for each in parts)
+        yield ["" if _OTHER_DATE.search(when) else when for when in called_so]
 
 
 def _time_in_link(link: Element | None) -> str:
