@@ -12,9 +12,6 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
-
 from ..messages.errors import Failure
 from .target import Target
 
@@ -37,6 +34,9 @@ def add_distributions(names: Iterable[str], target: Target, lib: Path) -> None:
 
 
 def _with_requirements(names: Iterable[str], target: Target) -> Iterable[metadata.Distribution]:
+    from packaging.requirements import Requirement  # every command loads this module, and few need that
+    from packaging.utils import canonicalize_name
+
     environment = {"python_version": target.python}
     if target.cpu:
         environment |= {"sys_platform": "linux", "platform_system": "Linux", "platform_machine": target.cpu}

@@ -21,6 +21,7 @@ class DiskStore(SharedStore):
 
     def __init__(self, location: str) -> None:
         self.location = os.path.abspath(os.path.expanduser(location.removeprefix("file://")))
+        self._made: set[str] = set()
 
     def check(self) -> None:
         if os.path.exists(self.location) and not os.path.isdir(self.location):
@@ -55,8 +56,7 @@ class DiskStore(SharedStore):
         # At the top of the store, so that a kill leaves no partial file among the pages.
         partial = f"{self.location}/.partial-{os.getpid()}-{threading.get_ident()}"
         try:
-            if not os.path.isdir(folder := os.path.dirname(target)):
-                os.makedirs(folder, exist_ok=True)
+            self._make(folder := os.path.dirname(target))
             if isinstance(data, Path):
                 shutil.copyfile(data, partial)
             else:
@@ -74,6 +74,11 @@ class DiskStore(SharedStore):
                 "permissions, then run the same command again."
             ) from None
 
+    def _make(self, folder: str) -> None:
+        if folder not in self._made:
+            os.makedirs(folder, exist_ok=True)
+            self._made.add(folder)
+
     def read_version(self, name: str) -> tuple[bytes, str]:
         data = self.read(name)
         return data, _version(data)
@@ -87,8 +92,7 @@ class DiskStore(SharedStore):
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        if not os.path.isdir(self.location):
-            os.makedirs(self.location, exist_ok=True)
+        self._make(self.location)
         folder = os.open(self.location, os.O_RDONLY)
         try:
             with suppress(OSError):  # some network file systems lock no folders
