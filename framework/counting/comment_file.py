@@ -27,6 +27,7 @@ _FIRST_PLACE = 10**8  # so that all places have as many digits
 _LARGEST_IN_MEMORY = 2**23  # bytes of one thread
 _RUNS, _FACTS = "comment-runs", "comment-facts-"
 _MOST_HELD = 2**24  # characters of comments that wait for others of their threads, so that pieces are few
+_SHARE_IN_TWINS, _PAIRS_OF_TWINS = 0.01, 4
 _OVERHEAD = 700  # of a comment beside its text
 
 
@@ -37,10 +38,23 @@ class ThreadFacts(Struct):
     titles: dict[str, str] = field(default_factory=dict)  # the least of each
     opened: set[str] = field(default_factory=set)
     spellings: dict[str, int] = field(default_factory=dict)  # of the authors
+    casts: dict[str, int] = field(default_factory=dict)  # a checksum of each one's authors, in any order
 
     def add_title(self, thread: str, title: str) -> None:
         if title <= self.titles.get(thread, title):
             self.titles[thread] = title
+
+    def add_cast(self, thread: str, checksum: int) -> None:
+        self.casts[thread] = (self.casts.get(thread, 0) + checksum) % 2**60
+
+    def twins(self) -> list[str]:
+        """Give a few pairs of threads with one title and the same authors, if the site has many such."""
+        firsts, pairs = dict[tuple[str, int], str](), []
+        for thread in sorted(thread for thread, size in self.sizes.items() if size > 1 and self.titles[thread]):
+            if (first := firsts.setdefault((self.titles[thread], self.casts[thread]), thread)) != thread:
+                pairs.append((first, thread))
+        are_many = sum(self.sizes[thread] for _, thread in pairs) > _SHARE_IN_TWINS * sum(self.sizes.values())
+        return [*chain.from_iterable(pairs[:_PAIRS_OF_TWINS])] if are_many else []
 
 
 class CommentShare:
@@ -68,6 +82,7 @@ class CommentShare:
         self._sizes[piece.thread] += len(piece.authors)
         self._spellings.update(piece.authors)
         self._facts.add_title(piece.thread, piece.title)
+        self._facts.add_cast(piece.thread, sum(map(hash, piece.authors)))  # forked workers have the same hashes
         if piece.is_opened:
             self._facts.opened.add(piece.thread)
         self._runs.extend([_encoder.encode(piece) + b"\n"])
@@ -92,6 +107,8 @@ class CommentFile:
             spellings.update(share.spellings)
             for thread, title in share.titles.items():
                 self.facts.add_title(thread, title)
+            for thread, checksum in share.casts.items():
+                self.facts.add_cast(thread, checksum)
             self.facts.opened |= share.opened
         del spellings[""]
         self.count = spellings.total()

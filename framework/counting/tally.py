@@ -86,6 +86,8 @@ class Tallies:
         if (finder := self.by_name.get(COMMENT_FINDER)) and not (records / COMMENTS).exists():
             comments = CommentFile(self._shortcut.folder, finder.rules.fold)
             finder.table.spellings, finder.section.records = comments.spellings, comments.count
+            if self._site.match_by_text is None:  # a sample of a large site seldom has both copies of a thread
+                finder.section.surprises = sorted({*finder.section.surprises, *comments.facts.twins()})
             write = partial(comments.write, records / COMMENTS, by_text=bool(self._site.match_by_text))
             jobs = [write, partial(audit_of, finder.figures, comments.facts)]
         of_threads = [extractor for extractor in self._extractors if extractor.reads == "threads"]

@@ -184,13 +184,14 @@ class CountStage:
         if not (surprises := _surprises_in(results)) or len(job.entries) <= SAMPLED_PAGES:
             return None
         again = self.job(job.request.extractors, surprises)
-        return again if again.site.options != job.site.options else None
+        return again if again.site != job.site else None
 
     def _tell_of_rare_pages(self, results: Results, job: CountJob) -> None:
         if self._with_rare_pages(results, job):
             self._context.console.say(
-                f"Rare pages, such as {min(_surprises_in(results))}, have markup or dates that the survey had not "
-                "seen. Their short threads or their dates may be missing. A count with --executor local has those."
+                f"Rare pages, such as {min(_surprises_in(results))}, have markup, dates or copies that the survey "
+                "had not seen. So the count may lack short threads or dates, or have copies. "
+                "A count with --executor local takes a second look."
             )
 
     def _new_shortcut(self) -> Shortcut:

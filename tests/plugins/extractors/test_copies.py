@@ -3,6 +3,7 @@
 import pytest
 
 from crawl_and_count import Page, Site
+from crawl_and_count.counting.sampling import sample_of
 from crawl_and_count.testing import comments
 from support.threads import NAMES, sentence
 
@@ -164,3 +165,15 @@ def test_an_articles_only_comment_stays_with_it_where_a_listing_shows_it_too():
     said["All about baking"] = "".join(said.values())
     pages = (Page(f"http://a.test/{title}", f"<title>{title}</title>{html}".encode()) for title, html in said.items())
     assert [each.title for each in comments(*pages)] == ["Oats", "Rye"]
+
+
+def test_a_second_import_is_noticed_where_the_sample_has_no_two_copies_of_a_thread(cli):
+    urls = [f"http://a.test/{n}.html" for n in range(400)]
+    unsampled = sorted(set(range(400)).difference(sample_of(urls)))
+    original_of = dict(zip(unsampled[:20], unsampled[20:40], strict=True))
+    pages = {}
+    for n in range(400):
+        loaf = f"Loaf {original_of.get(n, n)}"
+        pages[f"{n}.html"] = post("", loaf, 10 * n).body.decode().replace("<p>", f"<p>{loaf}: ")
+    cli.count_files("http://a.test/", pages)
+    assert cli.total() == 380 * 5
