@@ -150,11 +150,13 @@ class Section(Struct, kw_only=True):
         audit, guessed = self.audit, self.rules.get(GENERAL, 0)
         if audit is None or audit.shortfall or guessed <= _LARGE_SHARE * self.total:
             return ""
-        if audit.agreeing * 2 > audit.threads and audit.stated * 2 >= self.total:
+        mostly_agree = audit.agreeing * 2 > audit.threads
+        if mostly_agree and audit.stated * 2 >= self.total:
             return ""
+        lack = f"cover only {counted(audit.stated, 'comments')}" if mostly_agree else "do not confirm the count"
         return (
-            f"No rule knows the markup of {counted(guessed, 'comments')}, and the site's own figures do not confirm "
-            "the count. Compare a thread with what `crawl-and-count try SITE URL` finds on it."
+            f"No rule knows the markup of {counted(guessed, 'comments')}, and the site's own figures {lack}. "
+            "Compare a thread with what `crawl-and-count try SITE URL` finds on it."
         )
 
     @property

@@ -10,7 +10,7 @@ from crawl_and_count.extraction import Batch, Figure, Surprise, complete_comment
 from crawl_and_count.web import date_order
 
 from .batches import comments_in
-from .divided import may_be_divided, with_parts
+from .divided import may_be_divided, may_hide_a_thread, with_parts
 from .embeds import embedded_service, remedy_for
 from .figures import figures_on
 from .found import Found, is_pingback
@@ -58,12 +58,14 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | 
         link_replies(page, found)
     for comment in comments if profile.theme_lines else ():  # last, so that no id depends on them
         drop_theme_lines(comment, profile.theme_lines)
-    surprises = [Surprise(len(found))] if found and _is_surprising(page, found, profile) else []
+    surprises = [Surprise(len(found) or 1)] if _is_surprising(page, found, profile) else []
     return [*comments, *notes, *figures_on(page, profile.figures, found, service), *surprises]
 
 
 def _is_surprising(page: Page, found: list[Found], profile: Profile) -> bool:
-    """Whether it has a thread in markup without a template, or settles an order of dates that the sample did not."""
+    """Whether it may have a thread that no template reads, or settles an order of dates that the sample did not."""
+    if not found:
+        return profile.general and may_hide_a_thread(page, profile)
     if len(found) > 1 and found[-1].places is not None:
         return True
     first = found[0].when
@@ -84,7 +86,7 @@ def _with_other_ways(page: Page, profile: Profile, found: list[Found], is_sure: 
     if profile.divided and may_be_divided(page, found) and (twin := with_parts(page, ", ".join(profile.divided))):
         parts, share = read_templates(twin, for_divided_pages(own_templates(profile)), profile)
         found, is_sure = (parts, share > 0) if len(parts) > len(found) else (found, is_sure)
-    if not found and profile.mail and (found := read_mail(page)):
+    if not found and profile.mail and (found := read_mail(page, profile.date_order)):
         return found, []
     opener = read_opener(page, profile)
     usual, post = profile.usual, opener.parts[0] if opener else None

@@ -73,7 +73,7 @@ _GAPS = re.compile(r"\n\n\n+")
 def words_in(body: Element, page: Page) -> str:
     """For an element that holds the words, and no byline."""
     if body.tag == "blockquote" or body.select_one(page.shortened(_NEEDS_WORK)):
-        body = _without_tables(copy(body).remove(page.shortened(_NOT_OWN)))
+        body = without_tables(copy(body).remove(page.shortened(_NOT_OWN)))
         body.tag = "div" if body.tag == "blockquote" else body.tag  # or else each line would be indented
     return _unsigned(_tidy(body.to_text()))
 
@@ -108,7 +108,7 @@ def _texts_of(parts: list[Element], spare: Element, page: Page, dates: str) -> l
         if (quote := each.select_one("blockquote")) and quote.text.strip() == each.text.strip():
             quote.tag = "blockquote" if quote.select_one("cite") else "div"
     _remove_from_each(parts, page.shortened(_NOT_OWN), spare)
-    return [each.to_text() for each in (map(_without_tables, parts) if spare.select_one("td") else parts)]
+    return [each.to_text() for each in (map(without_tables, parts) if spare.select_one("td") else parts)]
 
 
 def _remove_from_each(parts: list[Element], selector: str, spare: Element) -> None:
@@ -119,7 +119,7 @@ def _remove_from_each(parts: list[Element], selector: str, spare: Element) -> No
     spare.remove(selector)
 
 
-def _without_tables(element: Element) -> Element:
+def without_tables(element: Element) -> Element:
     """Forums lay out posts with them, and a cell is rendered on one line, whatever it holds."""
     is_layout = element.tag in ("tr", "tbody") or element.select_one(_LAYOUT)
     for each in list(element.iter_elements(_OF_TABLES, include_self=True)) if is_layout else ():

@@ -87,3 +87,8 @@ def test_a_count_of_unknown_markup_is_doubted_unless_figures_confirm_it(cli, fig
     assert cli.summary()["extractors"][0]["total"] == 18
     assert ("No rule knows the markup of 18 comments" in said) == is_doubted
     assert ("Unconfirmed." in (cli.out / "report" / "index.html").read_text()) == is_doubted
+
+
+def test_figures_that_agree_but_cover_little_of_the_count_leave_it_in_doubt(cli):
+    said, _ = audit_of(cli, ["<h3>6 posts</h3>" * (number < 2) + thread(number, 6) for number in range(5)])
+    assert "of 30 comments, and the site's own figures cover only 12 comments" in said

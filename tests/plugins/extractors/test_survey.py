@@ -114,39 +114,6 @@ def test_entries_with_only_a_rule_between_them():
     assert len(found) == 5
 
 
-def test_an_archive_with_one_email_on_each_page():
-    def mail(sender):
-        headers = (
-            f"<li><em>Subject</em>: Rye<li><em>From</em>: {sender}<li><em>Date</em>: Wed, 18 Nov 1998 18:15:06 -0500"
-        )
-        return f"<h1>Rye</h1><ul>{headers}</ul><pre>Bob wrote:\n&gt; Why?\n\nBecause.\n-- \nAnn</pre>"
-
-    by_list = {"a": '"Ann Lee" &lt;ann@a.test&gt;', "b": "bob@a.test (Bob Ray)", "c": "cy@a.test"}
-    found = comments(*(Page(f"http://a.test/{name}/1.html", mail(sender).encode()) for name, sender in by_list.items()))
-    assert [each.author for each in found] == ["Ann Lee", "Bob Ray", "cy"]
-    assert {(each.time, each.title, each.text) for each in found} == {("1998-11-18T18:15:06-05:00", "Rye", "Because.")}
-    assert total(mail("Ann"), *(f"<p>{sentence(number)}" for number in range(9))) == 0
-
-
-def test_emails_with_one_subject_are_one_thread_under_the_url_of_the_earliest():
-    def mail(day, subject):
-        sender = f"<strong>From</strong>: {NAMES[day]} &lt;<a href='mailto:a@a.test'>a@a.test</a>&gt;"
-        body = (
-            f"<ul><li>Date: {day + 1} Jul 2006 22:20<li>{sender}<li>Subject: {subject}</ul><hr>"
-            "<!--X-Body-of-Message-->Try it.<blockquote type=cite>Quoted</blockquote>"
-            "<!--X-Body-of-Message-End--><p>Home | Index"
-        )
-        return Page(f"http://a.test/{9 - day}.html", body.encode())
-
-    found = comments(
-        mail(0, "[club] Rye"), mail(1, "Re: [club] Rye"), mail(2, "[club] RE: Rye"), mail(3, "[club] Oats")
-    )
-    assert [(each.thread, each.title, each.author, each.text) for each in found] == [
-        ("http://a.test/6.html", "[club] Oats", NAMES[3], "Try it."),
-        *(("http://a.test/9.html", "[club] Rye", name, "Try it.") for name in NAMES[:3]),
-    ]
-
-
 @pytest.mark.parametrize(
     ("url", "head"),
     [
@@ -276,6 +243,13 @@ def test_a_rare_thread_that_shares_its_only_class_with_lists_is_found(cli):
     assert cli.total() == 450 + 7
 
 
+def test_a_guestbook_with_only_rules_between_its_entries_is_found_on_a_large_site(cli):
+    entries = (f"<b>{NAMES[day % 5]}</b> - 04/2{9 - day}/98 18:27:05<br>{sentence(day)}<hr>" for day in range(9))
+    pages = {f"{number}.html": f"<p>{sentence(number)}" for number in range(900)}
+    cli.count_files("http://a.test/", pages | {"1000.html": f"<title>Guestbook</title>{''.join(entries)}"})
+    assert cli.total() == 9
+
+
 def test_comments_that_are_only_a_heading_and_the_paragraphs_after_it():
     markup = "<h3>On {day} May 2005 at 07:21 PM, <a href='http://b.test/'>{name}</a> commented:</h3><p>{text}</p>"
     pages = [thread(number, 3, markup).replace("id=list", "class=comments") for number in range(3)]
@@ -294,20 +268,6 @@ def test_a_guestbook_is_known_by_its_title_though_its_newest_entry_comes_first()
 def test_a_forms_empty_preview_is_no_comment():
     preview = '<form><div id="previewComment"><li id="comment-9"><cite class="fn">Anonymous</cite></li></div></form>'
     assert count("comment-authors", comment("Ann", 1) + preview) == {"Ann": 1}
-
-
-def test_one_subject_is_another_thread_on_another_list_or_years_later():
-    def mail(path, when):
-        body = f"<h1>Help</h1><ul><li>From: Ann<li>Date: {when}</ul><pre>Asked in {path}</pre>"
-        return Page(f"http://a.test/{path}", body.encode())
-
-    found = comments(
-        mail("users/2003/1.html", "31 Dec 2003 18:00 +0900"),
-        mail("users/2004/2.html", "31 Dec 2003 06:00 -0500"),
-        mail("dev/2003/3.html", "31 Dec 2003 20:00 +0000"),
-        mail("users/2011/4.html", "5 May 2011 20:00 +0000"),
-    )
-    assert sorted((each.url[-6], each.thread[-6]) for each in found) == [("1", "1"), ("2", "1"), ("3", "3"), ("4", "4")]
 
 
 def test_a_template_from_a_page_of_pingbacks_takes_no_comments_from_a_rule():

@@ -61,6 +61,12 @@ def test_a_guestbook_in_which_a_stray_paragraph_holds_only_some_entries():
     assert len(comments(f"<title>Guestbook</title><div class=book>{''.join(entries)}<hr></div>")) == 9
 
 
+def test_line_breaks_may_stand_between_a_heading_and_its_comments():
+    rows = (f"<tr><th>{name}<br>May {9 - day}, 1998<th>{TEXTS[day]}" for day, name in enumerate(NAMES))
+    html = f"<b>Guest book entries</b><br><br><br><table>{''.join(rows)}</table>"
+    assert said(html) == dict(zip(NAMES, TEXTS, strict=True))
+
+
 def test_undated_paragraphs_with_a_comments_id_beside_an_article_with_bold_words():
     markup = '<p><span id="cmt_{day}">{day}</span>. <strong>{name}</strong><br>{text}</p>'
     note = f"<p><strong>Update</strong> {sentence(0)}</p>"

@@ -214,7 +214,7 @@ def _in_comments(element: Element) -> bool:
             break
         if above != element and clues.speaks_of_comments(above):
             return True
-        for before in islice(elements(above.previous_siblings), 2):
+        for before in islice((each for each in elements(above.previous_siblings) if each.tag != "br"), 2):
             if len(text := before.text.strip()) < 100 and clues.COMMENTS_HEADING.search(text):
                 return before.matches("h1, h2, h3, h4, h5, h6, :has(h2, h3, h4)") or not before.select_one("a")
     title = (element.closest("html") or element).select_one("title")

@@ -12,7 +12,7 @@ from crawl_and_count.extraction import GENERAL
 from ..found import Found
 from ..general import best_run
 from ..general.outline import Outline
-from ..mail import read_mail
+from ..mail import is_correspondence, read_mail
 from ..profile import Profile
 from ..template import Template, is_plain
 from .evidence import (
@@ -92,7 +92,8 @@ def _touches(selector: str, found: Found) -> bool:
 def learn_mail(pages: list[Sampled], profile: Profile) -> None:
     """An article may quote an e-mail, but no site does so on page after page."""
     readings = {each: found for each in pages if (found := guarded(read_mail, each.page))}
-    if readings and len(readings) >= min(len(pages) / 2, _PAGES_FOR_MAIL):
+    are_many = len(readings) >= min(len(pages) / 2, _PAGES_FOR_MAIL)
+    if are_many and any(is_correspondence(each.page) for each in readings):
         profile.mail = True
         for each, found in readings.items():
             each.found = found
