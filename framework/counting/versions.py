@@ -9,6 +9,7 @@ from itertools import chain
 import msgspec
 
 from ..extraction.comment import CONTENT_ID, Comment, lasting_words
+from ..results.people import is_many_people
 from ..web.languages import any_word
 from ..web.urls import without_paging
 from .copies import TELLING_LENGTH, letters_of
@@ -84,14 +85,19 @@ def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
     one, other = first.comment, second.comment
     if one.id == other.id and not one.id.startswith(CONTENT_ID):
         return _are_same_by_id(first, second)
-    if letters_of(one.text) != letters_of(other.text):
+    is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted)
+    letters = letters_of(one.text), letters_of(other.text)
+    # One source may show ":D" as a picture, and have another time zone.
+    if letters[0] != letters[1] and not (
+        is_of_two_sources and _share_minute_of_hour(one, other) and _is_edit(*letters)
+    ):
         return False
     is_same_author = letters_of(one.author) == letters_of(other.author)
     if one.id.startswith(CONTENT_ID) and other.id.startswith(CONTENT_ID):
         return is_same_author and one.time[:16] == other.time[:16] and _are_same_by_content(first, second)
     if is_same_author and one.thread != other.thread and _share_moment(one, other):
         return True
-    is_of_two_sources = (one.rule, first.is_posted) != (other.rule, second.is_posted)
+    is_same_author |= is_many_people(one.author) and is_many_people(other.author)  # each source has its word for it
     paths = {without_paging(each.thread).partition("/")[2] for each in (one, other)}
     is_one_thread = len(paths) == 1 or (bool(one.title) and letters_of(one.title) == letters_of(other.title))
     return is_of_two_sources and is_same_author and is_one_thread and _days_apart(one.time, other.time) <= 1
@@ -146,6 +152,10 @@ def _frame_title(one: Comment, other: Comment) -> bool:
 
 def _share_minute(one: Comment, other: Comment) -> bool:
     return len(one.time) > 10 and one.time[:16] == other.time[:16]
+
+
+def _share_minute_of_hour(one: Comment, other: Comment) -> bool:
+    return one.time[14:16] == other.time[14:16] != ""
 
 
 def _share_second(one: Comment, other: Comment) -> bool:

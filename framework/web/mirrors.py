@@ -20,7 +20,8 @@ def as_on_the_site(href: str, link: str, page_url: str, body: bytes) -> str:
         return _before_httrack(link, own_name)
     if saved := _WGET_NAME.fullmatch(link):
         return f"{saved[1]}?{saved[2]}"
-    return folder_of(link) if link.endswith("/index.html") else link
+    # WordPress redirects a post's trackback address to the post, and wget then takes the two for one.
+    return folder_of(link.replace("/trackback/index.html", "/")) if link.endswith("/index.html") else link
 
 
 def _before_httrack(link: str, own_name: str) -> str:

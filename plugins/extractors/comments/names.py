@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from crawl_and_count.web import any_word, tells_time, text_of
+from crawl_and_count.web import any_word, tells_time, text_of, without_times
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -43,6 +43,7 @@ _AFTER = re.compile(
 _JOINT = re.compile(
     rf"^(?:on|at)\s|\s(?:{any_word('on')}|[-–—|·•»@:])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\("
 )
+_LETTERS = re.compile(r"[^\W\d]{3}")
 _STARTS_WITH_DATE = re.compile(
     r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ 年]|\d\d? \w+ \w+\W*$)"
 )
@@ -73,6 +74,8 @@ def bare_name(text: str) -> str:
         if _STARTS_WITH_DATE.match(rest) and tells_time(rest):
             name = _AFTER.sub("", name[: joint.start()])
             break
+    if _STARTS_WITH_DATE.match(name) and ":" in name and not _LETTERS.search(without_times(name)):
+        return ""  # the byline of someone who gave no name
     return text if len(name) > _LONGEST_NAME else name.strip()
 
 

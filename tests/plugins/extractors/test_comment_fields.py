@@ -276,3 +276,8 @@ def test_a_mailing_lists_notice_of_attachments_is_left_out():
 )
 def test_a_date_where_the_platforms_rule_does_not_look(footer, time):
     assert comments(f'<li id="comment-1"><b class="fn">Ann</b><p>Thanks!</p>{footer}</li>')[0].time == time
+
+
+def test_a_lone_comment_without_a_name_counts_where_its_byline_has_the_date():
+    (lone,) = comments('<div id="c12"><p>Thanks!</p></div><p class="posted">Posted by: at May 5, 2013 10:15 PM</p>')
+    assert lone.author == "Anonymous"

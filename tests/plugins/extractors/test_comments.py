@@ -40,6 +40,8 @@ MARKUPS = {
     '<div class="b-post__timestamp"><time datetime="2020-03-05T10:15">Today</time></div>{text}</li>',
     "invision-3": '<div class="post_block" id="post_id_{n}"><h3><span class="author vcard"><a><span itemprop="name">'
     '{name}</span></a></span></h3><p class="posted_info">Posted {when}</p>{text}</div>',
+    "spip": '<ul class="forum"><li><div class="forum-message"><div class="forum-chapo"><a name="forum{n}">Rye</a>'
+    "<small>5 mars 2020 10:15, par {name}</small></div>{text}</div></li></ul>",
     "nodebb": '<li component="post" data-pid="{n}"><a class="icon">A</a><a itemprop="author">{name}</a>'
     '<span class="timeago" title="2020-03-05T10:15:00Z"></span>{text}</li>',
     "woltlab": '<article class="wbbPost" data-post-id="{n}"><div class="messageAuthor"><span itemprop="name">{name}'

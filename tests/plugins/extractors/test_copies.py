@@ -36,6 +36,25 @@ def test_disqus_and_wordpress_each_show_the_same_thread():
     assert len(comments(post("rye/", "Rye", 10, markup=disqus), post("rye/comment-page-1/", "Rye", 50))) == 5
 
 
+@pytest.mark.parametrize(
+    ("name", "time", "smiley", "expected"),
+    [
+        ("Anónimo", "10:15", "", 1),
+        ("Anonymous", "11:15", " :D", 1),
+        ("Anonymous", "10:17", " :D", 2),
+        ("Bo", "10:15", "", 2),
+    ],
+)
+def test_two_platforms_differ_in_their_word_for_nobody_and_in_smileys(name, time, smiley, expected):
+    text = sentence(0)
+    ours = f'<li id="comment-7"><b class="fn">Anonymous</b><time>May 5, 2013 10:15</time><p>{text}'
+    theirs = (
+        f'<li id="dsq-comment-9"><cite>{name}</cite><p class="dsq-comment-meta">May 5, 2013 {time}<p>{text}{smiley}'
+    )
+    pages = (f"<title>Rye</title>{each}" for each in (ours, theirs))
+    assert len(comments(*pages, site=Site(name="a", match_by_text=True))) == expected
+
+
 @pytest.mark.parametrize(("time", "expected"), [("10:15:42", 5), ("10:15:00", 10), ("10:15", 10)])
 def test_without_ids_one_second_shows_a_copy_under_any_title(time, expected):
     markup = '<li class="comment"><b class="fn">{name}</b><time>May 5, 2013 {time}</time><p>Thanks!</li>'
@@ -93,6 +112,7 @@ def thread_of(path, head, imported):
         ("t/rye/57/23", HTTRACK, "../574658.html?page=2", "t/rye/57"),
         ("2013/rye.html?from=feed", HTTRACK, "rye.html", "2013/rye.html"),
         ("2013/rye/", "", "index.html", "2013/rye/"),
+        ("2013/rye/", "", "trackback/index.html", "2013/rye/"),
         ("?p=425&cpage=2", "", "index.html%3Fp=425.html", "?p=425"),
         ("2013/rye.html", "", "./", "2013/rye.html"),
         ("rye", HTTRACK, "/2013/cafe.html?v=2", "2013/cafe.html?v=2"),

@@ -194,3 +194,22 @@ def test_a_list_of_members_in_the_markup_of_posts_is_no_thread():
     post = row + "<i>May {day}, 2013 10:15</i><p>{text}</p></div>"
     threads = [page(post, texts=[sentence((n, name)) for name in NAMES]).replace("Rye", f"T{n}") for n in range(3)]
     assert len(comments(*threads, page(f"{row}</div>", above=""))) == 15
+
+
+def test_a_byline_that_is_only_a_date_is_nobodys_name():
+    markup = '<div class="comment"><small>{day} June 2007 08:30, by {name}</small><p>{text}</p></div>'
+    html = page(markup, names=[*NAMES[:4], "NOBODY"]).replace(", by NOBODY", "")
+    assert said(html) == dict(zip([*NAMES[:4], "Anonymous"], TEXTS, strict=True))
+
+
+def test_a_line_that_says_who_started_a_thread_is_no_post():
+    post = (
+        '<article class="item"><time>May {day}, 2007 4:27 PM</time><b class="author">{name}</b><p>{text}</p></article>'
+    )
+
+    def topic(n):
+        started = f'<div class="item">Started by: <b class="author">{NAMES[n]}</b></div>'
+        posts = (post.format(day=1 + each, name=NAMES[(n + each) % 5], text=sentence((n, each))) for each in range(6))
+        return Page(f"http://a.test/forum/{n}", f"<h1>Topic {n}</h1>{started}{''.join(posts)}".encode())
+
+    assert len(comments(*map(topic, range(5)))) == 30

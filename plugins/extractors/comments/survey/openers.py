@@ -37,20 +37,22 @@ _FEWEST_LONE_POSTS = 10
 def learn_opener(sample: list[Sampled], profile: Profile) -> None:
     """A blog's article stands in the same place. But that is not called a topic, and few people write those."""
     if threads := [each for each in sample if each.found and each.found[0].comment.rule == GENERAL][:_MOST_PAGES]:
-        _learn({each.page: _places_above(each) for each in threads}, profile, most_by_one=0.5)
+        _learn({each: _places_above(each) for each in threads}, profile, most_by_one=0.5)
 
 
 def learn_lone_posts(sample: list[Sampled], profile: Profile) -> None:
     """Some forums give every post a page of its own, so that no page shows a thread."""
-    pages = [each.page for each in unread(sample) if _is_on_a_forum(each.page)]
+    pages = [each for each in unread(sample) if _is_on_a_forum(each.page)]
     if len(pages) > max(_FEWEST_LONE_POSTS, 0.8 * len(sample)):
-        _learn({page: _around_heading(page) for page in pages[: 2 * _MOST_PAGES]}, profile, most_by_one=0.8)
+        _learn({each: _around_heading(each.page) for each in pages[: 2 * _MOST_PAGES]}, profile, most_by_one=0.8)
 
 
-def _learn(places: dict[Page, list[Element]], profile: Profile, most_by_one: float) -> None:
+def _learn(places: dict[Sampled, list[Element]], profile: Profile, most_by_one: float) -> None:
     kinds = defaultdict[str, list[Found]](list)
-    for page, own in places.items():
-        if own and (opener := guarded(partial(_post_among, places=own, profile=profile), page)):
+    for sampled, own in places.items():
+        opener = guarded(partial(_post_among, places=own, profile=profile), sampled.page) if own else None
+        # A line such as "Started by Ann" runs on into her post, which is known already.
+        if opener and not any(found.parts[0] in opener.parts for found in sampled.found):
             kinds[selector_for_all(opener.parts[:1])].append(opener)
     item, openers = max(kinds.items(), key=lambda kind: len(kind[1]), default=("", []))
     authors = authors_of(openers)
