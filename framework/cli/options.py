@@ -30,7 +30,7 @@ class BundleOptions(Brought):
 
 SiteArgument = Annotated[str, typer.Argument(metavar="SITE", help="A URL, a site's name, or a site file.")]
 Extract = Annotated[list[str] | None, option("What to count. Default: the site's, else comment-authors.", "NAME,...")]
-AcceptLosses = Annotated[bool, option("Take held pages out of the counts.", None, "--accept-losses")]
+AcceptLosses = Annotated[bool, option("Give up held pages and failed imports.", None, "--accept-losses")]
 Pseudonymous = Annotated[bool, option("Replace names with labels, for publishing.", None, "--pseudonyms")]
 CapturedUntil = Annotated[str | None, option("With --source wayback: take no later capture.", "DATE")]
 ExecutorName = Annotated[str, option("Where the job runs. Default: local.", "local|hadoop|emr", "--executor")]

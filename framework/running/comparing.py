@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from pathlib import Path
 
+from ..extraction.extractor import COMMENT_FINDER
 from ..messages.errors import Failure, UsageError
 from ..registry.catalog import Catalog
 from ..registry.executors import Context
@@ -12,7 +13,7 @@ from ..results.results import Results
 from ..results.summary import SUMMARY
 from .output import OutputFolder
 from .pipeline import Pipeline
-from .pseudonymous import pseudonymous
+from .pseudonymous import lacks_names, pseudonymous
 from .pseudonyms import Pseudonyms
 from .reports import with_each_report
 
@@ -23,6 +24,8 @@ def write_comparison(
     if (folder / "counts" / SUMMARY).exists():
         raise UsageError(f"{folder} holds a site's own results, whose report would be replaced. Choose another --out.")
     sites = [_results_of(reference, context) for reference in references]
+    for reference, results in zip(references, sites, strict=True):
+        _check(reference, results, extractor, pseudonyms)
     with OutputFolder(folder).locked() as out, ExitStack() as stack:
         shown = [
             stack.enter_context(pseudonymous(results, Pseudonyms(folder), out.state)) if pseudonyms else results
@@ -34,6 +37,15 @@ def write_comparison(
         )
         out.publish()
     return comparison
+
+
+def _check(reference: str, results: Results, extractor: str, pseudonyms: bool) -> None:
+    try:
+        section = results.section(extractor)
+    except UsageError as error:
+        raise UsageError(f"{reference}: {error}") from None
+    if pseudonyms and lacks_names(results) and section.keys != "names":
+        raise UsageError(f"{reference}: the names to hide are not known. Run `count --extract {COMMENT_FINDER}` first.")
 
 
 def _results_of(reference: str, context: Context) -> Results:

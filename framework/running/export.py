@@ -20,7 +20,6 @@ from ..storage.reading import read_pages
 from ..storage.scratch import scratch_in
 from ..web.page import Page
 from .pipeline import Pipeline
-from .pseudonymous import pseudonymous
 from .pseudonyms import Pseudonyms
 
 _COMMENT_COLUMNS: dict[str, type] = {name: bool if name == "opens" else str for name in Comment.__struct_fields__}
@@ -48,9 +47,7 @@ def export(pipeline: Pipeline, file: Path, counts: str | None, pseudonyms: bool)
         _write(exporter, contents.of_comments(), file)
         narrowed = [pipeline.site.narrowing.sentence(counted(contents.undated, "comments"))] * is_narrowed
         return [f"Wrote {file} from {counted(contents.taken, 'comments')}.", *narrowed]
-    with (
-        pseudonymous(results, contents.labels, pipeline.out.state) if contents.labels else nullcontext(results) as shown
-    ):
+    with pipeline.pseudonymous(results) if pseudonyms else nullcontext(results) as shown:
         _write(exporter, contents.of_counts(shown, counts), file)
         return [
             f"Wrote {counted(shown.section(counts).rows, 'rows')} to {file}.",

@@ -1,12 +1,14 @@
 """The stages of the main job. Each knows the one before it only by its files."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
 from ..counting.count_job import comments_on
+from ..extraction.extractor import COMMENT_FINDER
 from ..messages.errors import Failure, SettingError
 from ..messages.wording import counted
 from ..registry.choice import choose_extractors
@@ -17,12 +19,14 @@ from ..results.results import Results
 from ..results.summary import Summary
 from ..settings.narrowing import Narrowing
 from ..settings.site import Site
+from ..storage.accounts import IMPORT
 from ..storage.archive import Archive
+from ..storage.coverage import Coverage
 from .count_stage import CountStage
 from .earlier_counts import EarlierCounts
 from .keywords import keywords_of_people
 from .output import OutputFolder
-from .pseudonymous import pseudonymous
+from .pseudonymous import lacks_names, pseudonymous
 from .pseudonyms import Pseudonyms
 from .reports import render_reports
 
@@ -84,12 +88,15 @@ class Pipeline:
             self.context.console.say(f"Moved {counted(dropped, 'pages')} out of the counts, and into history/.")
 
     def accept_losses(self) -> None:
-        """Take held, damaged and lost pages out of the counts, without touching the site."""
+        """Give up held, damaged and lost pages, and failed imports, without touching the site."""
         archive = self.archive
         archive.accepts_losses = True
         for entry in [entry for entry in archive.entries.values() if not archive.is_intact(entry)]:
             archive.hold(entry, "is damaged")
-        if any(entry.held for entry in archive.entries.values()):
+        unread = archive.accounts.get(IMPORT, Coverage()).forget_failures()
+        if unread:
+            self.context.console.say(f"Gave up {counted(unread, 'files')} that could not be imported.")
+        if unread or any(entry.held for entry in archive.entries.values()):
             self._drop_held()
             archive.save()
             self._remember_store()
@@ -151,8 +158,23 @@ class Pipeline:
         results.keywords = keywords_of_people(self.site, self.context.catalog, results)
         if not pseudonyms:
             return render_reports(results, self.context, self.out.draft("report"))
-        with pseudonymous(results, Pseudonyms(self.out.path), self.out.state) as hidden:
+        with self.pseudonymous(results) as hidden:
             return render_reports(hidden, self.context, self.out.draft("report"))
+
+    def pseudonymous(self, results: Results) -> AbstractContextManager[Results]:
+        commenters = self._commenters() if lacks_names(results) else set()
+        return pseudonymous(results, Pseudonyms(self.out.path), self.out.state, commenters)
+
+    def _commenters(self) -> set[str]:
+        """Count the comments aside, since they were not asked for."""
+        if not self.archive.entries:
+            raise Failure(
+                "--pseudonyms needs the pages, to find the names that it must hide. Give the crawl's --store."
+            )
+        site = replace(self.site, extract=[COMMENT_FINDER])
+        with OutputFolder(self.out.state / "names").locked() as out:
+            stage = CountStage(site, self._reference, self.context, out, self.archive, EarlierCounts(out))
+            return {comment.author for comment in stage.count("local").all_comments()}
 
     def run(self, executor: str = "local", accept_losses: bool = False, pseudonyms: bool = False) -> Results:
         """Crawl, count and report. The folder must be locked."""

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from ..counting.table import Table
 from ..counting.values import Values
+from ..extraction.extractor import COMMENT_FINDER
 from ..results.results import COMMENTS, Results
 from ..results.summary import Changes, Leader, Row, Section, Summary
 from ..storage.coverage import Reason
@@ -27,9 +28,16 @@ _CAPITAL_WITHIN = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _GAP = "…"
 
 
+def lacks_names(results: Results) -> bool:
+    """Whether its words and links may name commenters of whom it has no record."""
+    return results.summary.crawled and not results.records.exists()
+
+
 @contextmanager
-def pseudonymous(results: Results, labels: Pseudonyms, scratch: Path) -> Iterator[Results]:
-    disguise = _Disguise(labels, [*_names_in(results), *results.summary.other_names, *results.summary.narrowing.author])
+def pseudonymous(results: Results, labels: Pseudonyms, scratch: Path, names: Iterable[str] = ()) -> Iterator[Results]:
+    """Hide the names that the results hold, and these."""
+    summary = results.summary
+    disguise = _Disguise(labels, [*names, *_names_in(results), *summary.other_names, *summary.narrowing.author])
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         counts, records = Path(folder, "counts"), Path(folder, "records")
         counts.mkdir()
@@ -37,8 +45,8 @@ def pseudonymous(results: Results, labels: Pseudonyms, scratch: Path) -> Iterato
             records.mkdir()
             with (records / COMMENTS).open("wb") as file:
                 file.writelines(msgspec.json.encode(labels.comment(each)) + b"\n" for each in results.all_comments())
-        sections = [disguise.section(each, results.rows(each.name), counts) for each in results.summary.extractors]
-        disguise.summary(results.summary, sections).save(counts)
+        sections = [disguise.section(each, results.rows(each.name), counts) for each in summary.extractors]
+        disguise.summary(summary, sections).save(counts)
         hidden = Results(counts, results.template)
         for name, words in results.keywords.items():
             hidden.keywords[labels.person(name)] = [word for word in words if disguise.text(word) == word]
@@ -81,8 +89,11 @@ class _Disguise:
         return _WORD.sub(lambda word: _GAP if self._is_name(word[0]) else word[0], _ADDRESS.sub(_GAP, text))
 
     def section(self, old: Section, rows: Iterable[Row], folder: Path) -> Section:
-        new = replace(old, total=0, rows=0, timeline={}, audit=None, surprises=[])
-        new.notes = [replace(note, text=_ADDRESS.sub(_GAP, note.text), example="") for note in old.notes]
+        new = replace(old, total=0, rows=0, timeline={}, surprises=[])
+        new.audit = old.audit and replace(old.audit, examples=[])
+        new.notes = [replace(note, text=self.text(note.text), example="") for note in old.notes]
+        if old.name != COMMENT_FINDER:  # whose rules are named after platforms
+            new.rules = {}
         new.failures = self._reasons(old.failures)
         table = Table(new, folder)
         for row in rows:

@@ -90,6 +90,10 @@ class Command:
         return {path: path.read_bytes() for name in ("counts", "report") for path in (self.out / name).iterdir()}
 
 
+def report_of(folder):
+    return "".join(file.read_text() for file in (folder / "report").iterdir())
+
+
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():

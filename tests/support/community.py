@@ -2,6 +2,7 @@
 
 from html import escape
 
+EVERY_EXTRACTOR = "comment-authors,threads,replies,mentions,words,comment-words,ngrams,link-texts,link-domains"
 HOSTILE = '=HYPERLINK("http://x.test");\'); DROP TABLE comments;-- <b>'
 # The id, thread, author, time, parent and text of each.
 COMMENTS = [

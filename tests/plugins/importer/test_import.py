@@ -146,6 +146,15 @@ def test_a_mended_warc_clears_its_failure_from_a_crawled_store(cli, site):
     assert set(cli.counts()) == {"Reader 0", "Bob", "Cy"}
 
 
+def test_a_failed_import_can_be_given_up(cli):
+    whole = warc(False, (SITE, "200 OK", {"Content-Type": "text/html"}, page("Bob").encode()))
+    files = cli.write("part.warc", whole[:40]), cli.write("whole.warc", whole)
+    assert "--accept-losses" in cli("import", SITE, *files, "--out", cli.out, code=3)
+    cli("count", SITE, "--out", cli.out, code=3)
+    assert "Gave up 1 file" in cli("count", SITE, "--out", cli.out, "--accept-losses")
+    assert "partial" not in cli("report", SITE, "--out", cli.out)
+
+
 def test_a_canonical_link_that_only_names_the_home_page_is_no_pages_url(cli):
     home = '<link rel="canonical" href="http://a.test">'
     cli.count_files("http://a.test/", {"t/1.html": page("Ann", head=home), "t/2.html": page("Bob", head=home)})
