@@ -81,6 +81,8 @@ def tell_counts(terminal: Terminal, results: Results) -> None:
             )
         if not top and summary.crawled and not section.notes and not summary.narrowing:
             terminal.show(section.advice)
+        elif not top and summary.narrowing.author and section.audit is None:
+            terminal.show("--author takes a hit only if that person wrote it, or is its key or its group.")
     if summary.narrowing.author and results.records.exists():
         tell_unknown_authors(terminal, summary.narrowing.author, results)
     for sentence in summary.changes.sentences if summary.changes else ():

@@ -60,6 +60,9 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
         matches = [found for found in items if found.get("key", "").strip()]
         if items and rule.item and not matches:
             yield Note(f"item = '{rule.item}' matches, but key = '{rule.key}' finds no text in any match.")
+        if len(matches) > 1 and (field := _misplaced_field(rule, page)):
+            path = getattr(rule, field).strip().removeprefix("xpath:")
+            yield Note(f"{field} = '{path}' searches the whole page. To search within each item, write '.{path}'.")
         for field in _FIELDS[1:]:
             if matches and getattr(rule, field) and not any(found.get(field, "").strip() for found in matches):
                 yield Note(f"{field} = '{getattr(rule, field)}' finds no text in any match.")
@@ -87,6 +90,16 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
             yield Hit(found["key"], identity, found.get("group", ""), date, anchor=found.get("anchor"), value=value)
 
     return Extractor(name, extract, rule.description, unit="matches")
+
+
+def _misplaced_field(rule: Rule, page: Page) -> str | None:
+    """An XPath that starts with // may be meant for the page's heading, but not if most items hold what it finds."""
+    for field in _FIELDS if rule.item else ():
+        if (path := (getattr(rule, field) or "").strip().removeprefix("xpath:")).startswith("//"):
+            items, within = _selector(rule.item or "", "item")(page.dom), _xpath(f".{path}")
+            if sum(not isinstance(item, str) and bool(within(item)) for item in items) * 2 > len(items):
+                return field
+    return None
 
 
 def _formatted_date(text: str, date_format: str) -> str | None:

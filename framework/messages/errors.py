@@ -5,6 +5,15 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+_KINDS = {
+    "object": "a table { ... }",
+    "array": "a list [ ... ]",
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+}
+
 
 class Failure(Exception):
     """The run cannot go on. The message names the cause and the remedy."""
@@ -50,3 +59,11 @@ def describe(error: BaseException) -> str:
     if isinstance(error, Failure | SyntaxError) or not frames:
         return text
     return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+
+
+def in_plain_words(error: Exception) -> str:
+    """Give msgspec's complaint about a setting in the words of a site file."""
+    text = str(error).replace(" | null", "")
+    for name, words in _KINDS.items():
+        text = text.replace(f"`{name}`", words)
+    return text[:1].lower() + text[1:]

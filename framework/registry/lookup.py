@@ -36,7 +36,9 @@ def find_site(reference: str, catalog: Catalog) -> tuple[Site, str]:
         return _site_in(path, catalog), str(path.resolve())
     if reference in catalog.sites or reference.lower() in catalog.sites:
         return _checked(*catalog.sites.offer(reference)), reference
-    if Path(reference).exists() and "://" not in reference:
+    if "://" not in reference and Path(reference, "counts").is_dir():
+        advice = f"It is an output folder. Name its site, and add --out {reference}"
+    elif "://" not in reference and Path(reference).exists():
         advice = f"`import` and `try` take saved pages after their site's URL: https://SITE/ {reference}"
     elif _LOOKS_LIKE_URL.match(reference):
         site = site_at(reference)

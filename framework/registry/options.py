@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Meta
 
-from ..messages.errors import SettingError, suggest
+from ..messages.errors import SettingError, in_plain_words, suggest
 
 
 def described(description: str, metavar: str | None = None, **limits: Any) -> Meta:
@@ -27,11 +27,18 @@ def checked_options(options: Mapping[str, Any], types: dict[str, Any], where: st
         if key not in types:
             raise SettingError(where, f"unknown key '{typed}'. {suggest(key, types) or 'It takes none.'}")
         try:
-            checked[key] = msgspec.convert(value, types[key], strict=False)
+            is_one_of_many = isinstance(value, str) and _takes_only_lists(types[key])
+            checked[key] = msgspec.convert([value] if is_one_of_many else value, types[key], strict=False)
         except msgspec.ValidationError as error:
             choices = [choice for choice in getattr(types[key], "__args__", ()) if isinstance(choice, str)]
-            raise SettingError(f"{where}.{typed}", f"{error}. {suggest(str(value), choices)}") from None
+            raise SettingError(f"{where}.{typed}", f"{in_plain_words(error)}. {suggest(str(value), choices)}") from None
     return checked
+
+
+def _takes_only_lists(kind: Any) -> bool:
+    info = msgspec.inspect.type_info(kind)
+    kinds = info.types if isinstance(info, msgspec.inspect.UnionType) else [info]
+    return all(isinstance(each, msgspec.inspect.CollectionType | msgspec.inspect.NoneType) for each in kinds)
 
 
 def options_of(owner: Any, given: Mapping[str, Any], where: str) -> Any:

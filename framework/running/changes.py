@@ -12,18 +12,20 @@ import msgspec
 
 from ..results.results import read_comments
 from ..results.summary import Changes, Leader
+from ..settings.key_rules import KeyRules
 
 _LISTED = 10
 
 Trace = tuple[str, str, str, str]  # a comment's author, time, title and thread
 
 
-def changes_between(old: Path, new: Path, since: str) -> Changes:
+def changes_between(old: Path, new: Path, since: str, names: KeyRules) -> Changes:
+    """The old names are read by today's rules, so that an alias or an ignored name is no news."""
     if filecmp.cmp(old, new, shallow=False):
         return Changes(since)
     people: tuple[set[str], set[str]] = (set(), set())
     only: tuple[dict[str, Trace], dict[str, Trace]] = ({}, {})
-    sides = (_threads(path, side, people[side]) for side, path in enumerate((old, new)))
+    sides = (_threads(path, side, people[side], names) for side, path in enumerate((old, new)))
     for _, side, traces in merge(*sides, key=itemgetter(0, 1)):
         for comment_id, trace in traces.items():
             if only[1 - side].pop(comment_id, None) is None:
@@ -46,8 +48,8 @@ def changes_between(old: Path, new: Path, since: str) -> Changes:
     )
 
 
-def _threads(path: Path, side: int, people: set[str]) -> Iterator[tuple[bytes, int, dict[str, Trace]]]:
+def _threads(path: Path, side: int, people: set[str], names: KeyRules) -> Iterator[tuple[bytes, int, dict[str, Trace]]]:
     for url, comments in groupby(read_comments(path), attrgetter("thread")):
-        traces = {each.id: (each.author, each.time, each.title, url) for each in comments}
+        traces = {each.id: (name, each.time, each.title, url) for each in comments if (name := names.tidy(each.author))}
         people.update(author.casefold() for author, *_ in traces.values())
         yield msgspec.json.encode(url), side, traces

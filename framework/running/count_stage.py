@@ -217,7 +217,8 @@ class CountStage:
         except DamagedRecords:
             return None
         earlier.keep_spellings(request, spellings)
-        return self._finish(request, sections, counts, records, Changes(since=earlier.counted))
+        changes = earlier.changes_in(records / COMMENTS, request, KeyRules(self._site))
+        return self._finish(request, sections, counts, records, changes)
 
     def _surveyed_for(self, request: CountRequest, extractors: list[Extractor]) -> Site:
         """Give the site as the request had it, surveyed only if one of these extractors needs that."""
@@ -239,7 +240,7 @@ class CountStage:
             sections = tallies.write(request.pages, counts, records)
             if finder := tallies.by_name.get(COMMENT_FINDER):
                 self._earlier.keep_spellings(request, finder.table.spellings)
-                changes = self._earlier.changes_in(records / COMMENTS)
+                changes = self._earlier.changes_in(records / COMMENTS, request, KeyRules(self._site))
         return self._finish(request, sections, counts, records, changes)
 
     def _finish(

@@ -43,7 +43,7 @@ extract = ["{extractor}"]
 
 # Names to leave out, and names that are one person.
 ignore = []  # such as ["Anonymous"]
-aliases = {{}}  # such as {{ "Ann Lee" = ["ann", "A. Lee"] }}
+# aliases = {{ "Ann Lee" = ["ann", "A. Lee"] }}
 
 # How comments are found, as learnt from those pages. What you write here comes before what each count learns.
 {profile}

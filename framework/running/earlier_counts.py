@@ -12,6 +12,7 @@ from ..extraction.extractor import COMMENT_FINDER
 from ..messages.errors import Failure
 from ..results.results import COMMENTS, Results
 from ..results.summary import Changes, Section
+from ..settings.key_rules import KeyRules
 from ..settings.narrowing import Narrowing
 from .changes import changes_between
 from .output import OutputFolder
@@ -26,12 +27,10 @@ class EarlierCounts:
         self.narrowing = Narrowing()
         self.changes: Changes | None = None
         self.other_names: list[str] = []
-        self.counted = ""
         try:
             self._results = Results(folder)
             summary = self._results.summary
             self.changes, self.other_names, self.narrowing = summary.changes, summary.other_names, summary.narrowing
-            self.counted = summary.counted
             sections = summary.extractors if summary.crawled else []
         except Failure:
             sections = []
@@ -48,7 +47,8 @@ class EarlierCounts:
         return self._problems[name]
 
     def check_all(self) -> None:
-        for problem in filter(None, (self._problem_of(each.name) for each in self._results.summary.extractors)):
+        names = self.sections or [each.name for each in self._results.summary.extractors]
+        for problem in filter(None, map(self._problem_of, names)):
             raise problem
 
     def is_current(self, name: str, request: CountRequest) -> bool:
@@ -69,19 +69,25 @@ class EarlierCounts:
     def keep_spellings(self, request: CountRequest, spellings: dict[str, list[str]]) -> None:
         self._out.remember(_SPELLINGS, msgspec.json.encode((_versions_of(request), spellings)).decode())
 
-    def changes_in(self, records: Path) -> Changes | None:
-        """Compare new comments with those here, if there are any that can be trusted."""
+    def changes_in(self, records: Path, request: CountRequest, names: KeyRules) -> Changes | None:
+        """Say how the site's comments have changed since those here, if there are any that can be trusted."""
         if (
             COMMENT_FINDER not in self.sections
             or not self._results.records.exists()
             or self._problem_of(COMMENT_FINDER)
         ):
             return None
+        summary, coverage = self._results.summary, request.coverage
+        if self.sections[COMMENT_FINDER].pages_version == request.pages_version:  # so only the settings can differ
+            if (summary.started, summary.finished) != (coverage.started, coverage.finished):
+                return Changes(summary.counted)
+            named = [*self.changes.newcomers, *self.changes.losers] if self.changes else []
+            return self.changes if all(names.tidy(each.key) for each in named) else None
         try:
-            changes = changes_between(self._results.records, records, self.counted)
+            changes = changes_between(self._results.records, records, summary.counted, names)
         except Failure:
             return None
-        changes.was_unfinished = not self._results.summary.complete
+        changes.was_unfinished = not summary.complete
         return changes
 
     def carry_over(self, name: str, counts: Path, records: Path) -> Section:

@@ -7,9 +7,11 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 
 from ..extraction.rules import rule_extractor
-from ..messages.errors import SettingError
+from ..messages.errors import SettingError, in_plain_words
 from ..web.dates import read_period
+from ..web.text import clean_text
 from ..web.urls import normalise_url, resolve_url
+from .key_rules import KeyRules
 from .secrets import take_secrets, without_tokens
 from .site import Site
 
@@ -33,15 +35,16 @@ def checked_site(settings: dict[str, Any]) -> Site:
     try:
         site = msgspec.convert(settings, Site, strict=False)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at ")
+        problem, _, place = in_plain_words(error).partition(" - at ")
         if "matching regex" in problem:
             problem = "a name may hold letters, digits, '.', '-' and '_'"
         key = place.rpartition("$.")[2].rstrip("`")
-        raise SettingError(key, f"{problem[0].lower()}{problem[1:].replace(' | null', '')}.") from None
+        raise SettingError(key, f"{problem}.") from None
     if site.until and site.since[: len(site.until)] > site.until:
         raise SettingError("since", f"{site.since} is after the end, {site.until}. Swap the two.")
     if not all(name.strip() for name in site.author):
         raise SettingError("author", "the name is empty.")
+    _check_aliases(site)
     for name, rule in site.extractors.items():
         rule_extractor(name, rule)
     seeds = [seed_url(seed) for seed in site.seeds]
@@ -76,6 +79,14 @@ def seed_url(typed: str) -> str:
 def name_from(text: str) -> str:
     """A site name that is safe as a folder's name."""
     return re.sub(r"[^\w.]+", "-", text).strip("-.")[:120] or "site"
+
+
+def _check_aliases(site: Site) -> None:
+    fold, owners = KeyRules(site).fold, dict[str, str]()
+    for name, others in site.aliases.items():
+        for other in others:
+            if fold(owner := owners.setdefault(fold(clean_text(other)), name)) != fold(name):
+                raise SettingError("aliases", f"'{other}' is listed under both '{owner}' and '{name}'. Keep one.")
 
 
 def _period(key: str, typed: object) -> str:

@@ -11,7 +11,11 @@ from .site import Site
 
 _LARGEST_FILE = 2**22
 LISTS = ("seeds", "hosts", "filters", "keep_params", "drop_params", "extract", "ignore")
-_SYNTAX = 'Text needs "straight quotes", true and false are in lower case, and { } cannot span lines.'
+_ADVICE = {
+    "(?i)escape|hex value": "Put a regex or path in 'single quotes'.",
+    "twice|overwrite|immutable": "An earlier line sets the same key. Join the two, or delete one.",
+    "": 'Text needs "straight quotes", true and false are in lower case, and { } cannot span lines.',
+}
 _PATHS = ("cookies", "template")
 
 
@@ -48,8 +52,7 @@ def _parse(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise UsageError("its values are nested too deeply.") from None
     except tomllib.TOMLDecodeError as error:
-        backslash = re.search(r"(?i)escape|hex value", str(error))
-        advice = "Put a regex or path in 'single quotes'." if backslash else _SYNTAX
+        advice = next(advice for cause, advice in _ADVICE.items() if re.search(cause, str(error)))
         raise UsageError(f"this is not valid TOML: {error}. {advice}") from None
 
 

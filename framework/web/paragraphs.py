@@ -101,6 +101,10 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
                     if data.isspace():
                         continue
                     holder = parent
+                elif (
+                    data[:1].isupper() and pieces[-1][-1:].islower()
+                ):  # a style sheet parts them, as on a minified page
+                    data = f" {data}"
                 pieces.append(data)
                 if not is_aside:
                     main.append(data)

@@ -24,7 +24,7 @@ def register_sites():
 def test_a_sites_own_source_brings_its_options(cli):
     cli.write("sites/mine.py", OWN_OPTIONS)
     assert "With --source party:\n  --guests N" in cli("mine", "--help")
-    assert "--guests: Expected `int` >= 1" in cli("mine", "--guests", "0", code=2)
+    assert "--guests: expected a whole number >= 1" in cli("mine", "--guests", "0", code=2)
     assert "3 stored" in cli("mine", "--guests", "3")
 
 

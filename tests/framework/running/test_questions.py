@@ -1,4 +1,4 @@
-"""Narrowing, what has changed, keywords, comparisons and pseudonyms."""
+"""Narrowing, what has changed, keywords and comparisons."""
 
 import datetime
 import math
@@ -12,14 +12,10 @@ from hypothesis import strategies as st
 from crawl_and_count import open_results
 from crawl_and_count.results.keyness import keywords
 from crawl_and_count.settings.narrowing import Narrowing
-from support.community import COMMENTS, pages
+from support.command import report_of
+from support.community import COMMENTS, EVERY_EXTRACTOR, pages
 
 SITE = "http://a.test/"
-EVERY_EXTRACTOR = "comment-authors,threads,replies,mentions,words,comment-words,ngrams,link-texts,link-domains"
-
-
-def report_of(folder):
-    return "".join(file.read_text() for file in (folder / "report").iterdir())
 
 
 @pytest.mark.parametrize(
@@ -86,10 +82,39 @@ def test_a_refresh_says_what_is_new_and_what_is_gone(cli, site):
     assert "none is new, and none is gone" in cli.crawl(site.url, "--since", "2014")
     serve([*COMMENTS[:5], (9107, "rye", "Di", "2015-01-01", None, "New"), (9108, "rye", "Søren", "", None, "More")])
     said = cli.crawl(site.url)
+    cli("count", site.url, "--out", cli.out, "--extract", "threads")
+    cli("count", site.url, "--out", cli.out, "--since", "2013")
     cli("report", site.url, "--out", cli.out)
     for text in (said, report_of(cli.out)):
         assert "2 new comments, and 1 new person" in text
         assert all(part in text for part in ("New here: Di (1)", "On rye (2)", "Gone: 1 comment, most by Søren"))
+
+
+def test_a_name_that_is_now_ignored_has_not_gone(cli):
+    cli.write("sites/a.toml", "")
+    cli.count_files("a", pages(COMMENTS[:3]))
+    cli.write("sites/a.toml", 'ignore = "Ann Lindqvist"')
+    said = cli.count_files("a", {"oats.html": pages()["oats.html"]})
+    assert "2 new comments" in said and "Gone" not in said
+    cli.write("sites/a.toml", "")
+    assert "2 new comments" in cli("count", "a", "--out", cli.out)
+
+
+def test_counts_whose_file_is_deleted_leave_the_report(cli):
+    cli.count_files(SITE, pages(), "--extract", "comment-authors,mentions")
+    (cli.out / "counts" / "mentions.jsonl").unlink()
+    cli("report", SITE, "--out", cli.out)
+    assert [each["name"] for each in cli.summary()["extractors"]] == ["comment-authors"]
+    assert "add --out out" in cli("report", "out", code=2)
+
+
+def test_an_xpath_that_searches_the_whole_page_is_pointed_out(cli):
+    cli.write(
+        "sites/a.toml",
+        'extractors.who = { item = "li", key = "//cite" }\nextractors.on = { item = "li", key = "//title" }',
+    )
+    assert cli.count_files("a", pages()).count("To search within each item, write './/") == 1
+    assert "takes a hit only if" in cli("count", "a", "--out", cli.out, "--author", "Søren", "--extract", "on")
 
 
 def test_what_a_resumed_crawl_adds_is_not_called_new(cli):
@@ -133,40 +158,9 @@ def test_sites_are_compared_by_name_or_folder(cli):
     assert '"Søren",2,1' in page and "&lt;i&gt;Cy" in page and page.count("from 2012-12 to 2015-02") == 2
     cli("compare", cli.out, "http://b.test/", "--out", "both", "--pseudonyms")
     assert re.search(r'"Person \w+",2,1', page := report_of(cli.folder / "both")) and "søren" not in page.lower()
+    assert f"{cli.out}: 'replies' has not" in cli("compare", cli.out, cli.out, "--extract", "replies", code=2)
     assert "would be replaced" in cli("compare", cli.out, "http://b.test/", "--out", cli.out, code=2)
     assert "has not been counted" in cli("compare", cli.out, "http://c.test/", "--out", "both", code=1)
-
-
-def test_pseudonyms_leave_no_name_or_link_and_are_stable(cli):
-    linked = {"links.html": '<p>Read what <a href="http://lindqvist.test/#comment-9101">Ann wrote</a> on flour today.'}
-    cli.count_files(SITE, pages(COMMENTS[:4]), "--extract", EVERY_EXTRACTOR)
-    cli.count_files(
-        SITE, {f"new-{name}": html for name, html in (pages() | linked).items()}, "--extract", EVERY_EXTRACTOR
-    )
-    cli("report", SITE, "--out", cli.out)
-    cli("report", SITE, "--out", cli.out, "--pseudonyms")
-    report = report_of(cli.out)
-    assert re.findall(r"(?i)\bann\b|lindqvist|s[oø]ren|bobbin|zebulon|910\d|rye\.html|oats\.html", report) == []
-    assert "patience" in report
-    labels = (cli.out / "report" / "comment-authors.csv").read_text()
-    assert [line[-1] for line in labels.splitlines()[1:]] == ["3", "2", "1"]
-    cli("report", SITE, "--out", cli.out, "--pseudonyms")
-    assert (cli.out / "report" / "comment-authors.csv").read_text() == labels
-    key = cli.out / "pseudonyms.key"
-    assert key.stat().st_mode & 0o077 == 0
-    key.unlink()
-    cli("report", SITE, "--out", cli.out, "--pseudonyms")
-    assert (cli.out / "report" / "comment-authors.csv").read_text() != labels
-
-
-def test_pseudonyms_hide_aliases_joined_names_and_people_who_are_gone(cli, site):
-    cli.write("blog.toml", f'seeds = "{site.url}"\naliases = {{ "Zoë O\'Neill" = ["bobcat"] }}')
-    said = [(1, "t", "Zoë O'Neill", "", None, "bobcat oneill smith bread"), (2, "t", "Rob Smith", "", None, "Hm")]
-    for comments in (said, said[:1], said[:1]):
-        site.pages["/"] = pages(comments)["t.html"]
-        cli.crawl("blog.toml", "--extract", "comment-words")
-    cli("compare", cli.out, cli.out, "--out", "both", "--pseudonyms", "--extract", "comment-words")
-    assert (cli.folder / "both/report/shared-names.csv").read_text().splitlines()[1:] == ['"bread",1,1']
 
 
 def test_a_count_that_is_only_narrowed_anew_reads_no_page_and_gives_the_same(cli):

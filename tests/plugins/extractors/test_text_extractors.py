@@ -180,3 +180,13 @@ def test_the_phrases_of_a_huge_page_are_counted_in_a_gigabyte(cli):
 def test_a_row_with_a_link_and_a_count_is_a_listing(cell, is_written):
     row = f"<tr><td>{cell}</td><td>Sourdough needs patience, as <a href=/x>the guide</a> explains</td></tr>"
     assert ("sourdough" in count("words", f"<table>{row}</table>")) == is_written
+
+
+def test_words_that_only_a_style_sheet_parts_are_two():
+    html = "<p><i>Petra Quill</i><span>Tuesday</span> <b>R</b>ye"
+    assert set(count("words", html)) == {"petra", "quill", "tuesday", "rye"}
+
+
+def test_an_option_that_takes_a_list_takes_its_one_item_too():
+    site = Site(name="a", options={"words": {"stop_words": "rye"}})
+    assert "rye" not in (found := count("words", "<p>Rye bread", site=site)) and "bread" in found
