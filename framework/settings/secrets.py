@@ -5,7 +5,10 @@ A secret is swapped for a stand-in as soon as it is seen, in a seed, a URL or a 
 
 import os
 import re
+from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from ..messages.errors import SettingError
@@ -23,7 +26,10 @@ _PUBLIC_HEADER = re.compile(
 )
 _SECRET_HEADER = re.compile(r"(?i)auth|token|key|secret|session|pass|sig|credential|access")
 _HEADER_PART = re.compile(r"""=\s*["']?([^\s"',;=][^\s"',;]*)""")
+# A spider has to send a CSRF token back as it came.
+_SESSION_COOKIE = re.compile(r"(?i)sess|(?<![a-z])sid|(?<!srf)(?<!srf[_-])token|auth(?!or)|log(?:in|ged)")
 _SHORTEST = 4
+_MOST_RENEWALS = 32
 
 
 def expanded(text: str, key: str) -> str:
@@ -73,6 +79,10 @@ def _is_token(value: str) -> bool:
     return len(value) >= (16 if is_plain else 6)
 
 
+def _is_secret_cookie(value: str) -> bool:
+    return len(value) >= 16 and bool(re.search(r"\d", value)) and "://" not in unquote(value)
+
+
 def _any_spelling(value: str) -> bytes:
     """A pattern for the value with any of its signs escaped, once or several times over."""
     signs = {ord(" "): rb"|\+", ord("&"): b"|&amp;", ord("/"): rb"|\\/"}
@@ -84,12 +94,19 @@ def _any_spelling(value: str) -> bytes:
     )
 
 
+class _Spelling(NamedTuple):
+    stand_in: bytes
+    plain_part: bytes  # which every spelling has
+    pattern: re.Pattern[bytes]
+
+
 class Secrets:
     """These are a site's secret values, each with its stand-in."""
 
     def __init__(self, secrets: Mapping[str, str], headers: Mapping[str, str], auth: str | None) -> None:
         self._values: dict[str, str] = {}  # by stand-in
-        self._spellings: dict[str, tuple[bytes, re.Pattern[bytes]]] = {}  # with a part that every spelling has
+        self._spellings: dict[str, _Spelling] = {}  # by value, the longest first
+        self._renewals = defaultdict[str, list[str]](list)  # by stand-in
         for name, value in secrets.items():
             self.add(name, value)
         for name, value in ((name.strip(), value.strip()) for name, value in headers.items()):
@@ -97,7 +114,9 @@ class Secrets:
                 self.add_cookies(dict(re.findall(r"([^;=\s]+)=([^;]+)", _set_variables(value))))
             elif not _PUBLIC_HEADER.fullmatch(name):
                 self._add_header(name, _set_variables(value))
-        self.add("password", _set_variables(auth or "").partition(":")[2])
+        if ":" in (login := _set_variables(auth or "")):
+            self.add("password", login.partition(":")[2])
+            self.add("login", b64encode(login.encode(errors="replace")).decode())  # as it is sent
 
     def __bool__(self) -> bool:
         return bool(self._values)
@@ -114,28 +133,42 @@ class Secrets:
 
     def add(self, name: str, value: str, anywhere: bool = True) -> None:
         value = _set_variables(value)
-        if len(value) < _SHORTEST or value in self._values.values():
+        if len(value) < _SHORTEST or value in self._spellings:
             return
         stand_in = STAND_IN + _label(name)
         while self._values.setdefault(stand_in, value) != value:
             stand_in += "2"
+        self._spell(value, stand_in, anywhere)
+
+    def _spell(self, value: str, stand_in: str, anywhere: bool = True) -> None:
         pattern = _any_spelling(value)
         if not (anywhere and _is_token(value)):  # it may be someone's name too
             pattern = rb"(?:(?<==)|(?<=%%3[Dd]))%b(?![\w.-]|%%(?!26))" % pattern
         plain_part = max(re.split(rb"[^A-Za-z0-9]", value.encode()), key=len)
-        spellings = self._spellings | {stand_in: (plain_part, re.compile(pattern))}
-        self._spellings = dict(sorted(spellings.items(), key=lambda pair: -len(self._values[pair[0]])))
+        spellings = self._spellings | {value: _Spelling(stand_in.encode(), plain_part, re.compile(pattern))}
+        self._spellings = dict(sorted(spellings.items(), key=lambda pair: -len(pair[0])))
 
     def add_cookies(self, cookies: Mapping[str, str]) -> None:
         """Most cookies hold settings, so only those that look like tokens are taken."""
         for name, value in cookies.items():
-            if len(value) >= 16 and re.search(r"\d", value) and "://" not in unquote(value):
+            if _is_secret_cookie(value):
                 self.add(name, value)
 
+    def renew_cookie(self, name: str, value: str) -> None:
+        """Take one that the site has set. It keeps its stand-in, so that a link with it stays one link."""
+        stand_in = STAND_IN + _label(name)
+        is_of_a_session = stand_in in self._values or _SESSION_COOKIE.search(name)
+        if is_of_a_session and _is_secret_cookie(value) and value not in self._spellings:
+            self._values[stand_in], renewals = value, self._renewals[stand_in]
+            renewals.append(value)
+            if len(renewals) > _MOST_RENEWALS:  # some sites renew it with every page
+                del self._spellings[renewals.pop(0)]
+            self._spell(value, stand_in)
+
     def hide(self, data: bytes) -> bytes:
-        for stand_in, (plain_part, pattern) in self._spellings.items():
+        for stand_in, plain_part, pattern in self._spellings.values():
             if plain_part in data:
-                data = pattern.sub(stand_in.encode(), data)
+                data = pattern.sub(stand_in, data)
         return data
 
     def hide_text(self, text: str) -> str:

@@ -1,7 +1,10 @@
 """Stores what a site's own spider fetches, and keeps the account of what it could not."""
 
+import json
 import re
 from collections import defaultdict
+from contextlib import suppress
+from typing import Any
 from urllib.parse import parse_qsl
 
 from scrapy import Request
@@ -31,7 +34,7 @@ class Recorder:
         self._pages = self._bytes = 0
 
     def note_passwords(self, request: Request) -> None:
-        for name, value in (*_form_of(request), *parse_qsl(request.url.partition("?")[2])):
+        for name, value in (*_form_of(request), *_json_fields_of(request), *parse_qsl(request.url.partition("?")[2])):
             if _PASSWORD.search(name):
                 self._archive.secrets.add(name, value)
 
@@ -101,6 +104,15 @@ class Recorder:
 def _form_of(request: Request) -> list[tuple[str, str]]:
     is_form = b"urlencoded" in (request.headers.get("Content-Type") or b"")
     return parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True) if is_form else []
+
+
+def _json_fields_of(request: Request) -> list[tuple[str, str]]:
+    """Give its texts by their names, at any depth."""
+    fields: list[tuple[str, Any]] = []
+    if b"json" in (request.headers.get("Content-Type") or b""):
+        with suppress(ValueError):
+            json.loads(request.body, object_pairs_hook=fields.extend)
+    return [(name, value) for name, value in fields if isinstance(value, str)]
 
 
 def _variant_of(request: Request, url: str, stored_as: str) -> str:

@@ -1,5 +1,6 @@
 """Takes one queued URL, through any redirects, to its outcome."""
 
+import re
 from concurrent.futures import Future
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from .state.statuses import CHALLENGED, FORBIDDEN_BY_ROBOTS, REDIRECTS, REFUSALS
 
 _MOST_REDIRECTS = 20
 _MOST_COOKIE_PAGES = 5
+_LOGIN = re.compile(r"(?i)\b(?:log|sign)[-_]?(?:in|on)\b")
 
 
 class Visitor:
@@ -104,6 +106,8 @@ class Visitor:
             return None
         if job.depth > 0:
             return State.SKIPPED, f"redirects to a URL that is {refusal}"
+        if _LOGIN.search(target.split("/", 3)[-1]):
+            return State.FAILED, f"redirects to a login at {target.partition('?')[0]}. Give a member's --cookies"
         if refusal == OTHER_HOST:
             refusal = f"on another host (--host {origin_of(target).partition('://')[2]} allows it)"
         return State.FAILED, f"redirects to {target}, which is {refusal}"

@@ -32,3 +32,13 @@ def test_a_headers_value(header, text, shown):
 
 def test_a_token_in_camel_case_is_one():
     assert without_tokens("http://a.test/?userToken=Zx81ab&p=1") == "http://a.test/?p=1"
+
+
+def test_a_session_keeps_its_stand_in_and_other_cookies_are_left_alone():
+    secrets = Secrets({}, {}, None)
+    for number in range(100):
+        secrets.renew_cookie("PHPSESSID", f"session{number:012}")
+    for name in ("last_thread", "csrf_token"):
+        secrets.renew_cookie(name, "rye-bread-in-2013")
+    assert secrets.hide_text(f"session{98:012} rye-bread-in-2013") == "hidden-phpsessid rye-bread-in-2013"
+    assert secrets.reveal("/?k=hidden-phpsessid") == f"/?k=session{99:012}"

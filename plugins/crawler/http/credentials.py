@@ -90,6 +90,9 @@ class Credentials:
             headers["Set-Cookie"] = value
         response: Any = SimpleNamespace(info=lambda: headers)
         jar.extract_cookies(response, urllib.request.Request(url))
+        if self.secrets or self.has_secrets:
+            for cookie in self._own_jar:
+                self.secrets.renew_cookie(cookie.name, cookie.value or "")
         return len(jar) > known
 
     def proxy_for(self, url: str) -> str | None:

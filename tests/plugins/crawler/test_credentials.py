@@ -118,3 +118,28 @@ def test_a_password_that_is_a_name_changes_no_count(cli, site):
     site.pages["/"] = page("Marguerite")
     cli.crawl(site.url, "--auth", "ann:Marguerite")
     assert cli.counts() == {"Marguerite": 1}
+
+
+def test_a_session_that_the_site_renews_is_hidden_too(cli, site):
+    old, new = "aa11" * 8, "9f8e" * 8
+    links = [f"/p?key={new}", f"/q?sid={new}"]
+    site.pages["/"] = Answer(page(links=links), headers={"Set-Cookie": f"member={new}; Path=/"})
+    site.pages |= {f"/p?key={new}": page("Ann"), "/q": page("Bob")}
+    cli.crawl(site.url, "--cookies", cli.write("cookies.txt", f"127.0.0.1\tFALSE\t/\tFALSE\t0\tmember\t{old}\n"))
+    assert cli.counts() == {"Ann": 1, "Bob": 1}
+    assert new.encode() not in cli.stored_bytes()
+
+
+def test_a_password_is_hidden_in_the_form_in_which_it_is_sent(cli, site):
+    site.pages["/"] = lambda visit: page("Ann", body=f"<pre>{visit.headers['Authorization']}</pre>")
+    cli.crawl(site.url, "--auth", "ann:Hunter2xyz9")
+    assert site.visits[-1].headers["Authorization"].split()[1].encode() not in cli.stored_bytes()
+
+
+def test_cookies_of_another_site_and_a_redirect_to_a_login_are_named(cli, site):
+    site.pages = {"/blog/": page("Ann")}
+    cli.crawl(f"{site.url}blog/")
+    site.pages["/blog/"] = redirect("/login?next=/blog/")
+    cookies = cli.write("cookies.txt", ".b.test\tTRUE\t/\tFALSE\t0\tmember\t1\n")
+    said = cli.crawl(f"{site.url}blog/", "--cookies", cookies, code=1)
+    assert "No cookie in" in said and "redirects to a login" in said

@@ -244,3 +244,13 @@ def test_a_second_ctrl_c_ends_a_spider_that_waits(cli, site):
     wait_until((cli.out / "manifest.jsonl").exists)
     wait_until(lambda: process.send_signal(signal.SIGINT) or time.sleep(1) or process.poll() is not None)
     cli.finish(process, code=130)
+
+
+def test_a_password_that_a_spider_sends_as_json_is_hidden(cli, site):
+    site.pages["/"] = page("Ann", body=TOKEN)
+    body = f"""
+  def start_requests(self):
+    yield scrapy.http.JsonRequest("{site.url}", method="GET", data={{"user": {{"password": "{TOKEN}"}}}})
+{FOLLOWS}"""
+    cli.crawl(spider_of(cli, site, body))
+    assert cli.total() == 1 and TOKEN.encode() not in cli.stored_bytes()
