@@ -1,6 +1,7 @@
 """Compares the comments that were kept with the figures that the site itself states, thread by thread."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from heapq import nlargest
 
@@ -19,9 +20,23 @@ _name_of = lru_cache(maxsize=20_000)(without_paging)
 
 
 def figure_line(figure: Figure) -> bytes:
+    value = f"{_rank_of(figure)} {msgspec.json.encode(figure).decode()}"
+    return line(COMMENT_FINDER, Kind.FIGURE, _name_of(figure.thread), figure.part, value=value).encode()
+
+
+def _rank_of(figure: Figure) -> str:
     """A thread's own figure wins over a list's, and then the largest, which is from the latest copy."""
-    value = f"{not figure.is_listed:d}{figure.count:012}{figure.shown:08} {msgspec.json.encode(figure).decode()}"
-    return line(COMMENT_FINDER, Kind.FIGURE, _name_of(figure.thread), value=value).encode()
+    return f"{not figure.is_listed:d}{figure.count:012}{figure.shown:08}"
+
+
+def _one_for_each_thread(figures: list[Figure]) -> Iterator[tuple[str, Figure]]:
+    parts = defaultdict[str, list[Figure]](list)
+    for figure in figures:
+        parts[_name_of(figure.thread)].append(figure)
+    for thread, own in parts.items():
+        best = max(own, key=lambda each: (_rank_of(each), each.part))
+        best.others = sum(each.others for each in own)
+        yield thread, best
 
 
 def read_figure(value: bytes) -> Figure:
@@ -35,8 +50,7 @@ def audit_of(figures: list[Figure], facts: ThreadFacts) -> Audit:
         by_thread[thread := _name_of(url)] += facts.sizes[url]
         by_title[titles.setdefault(thread, facts.titles[url])] += facts.sizes[url]
     opened = set(map(_name_of, facts.opened))
-    for figure in figures:
-        thread = _name_of(figure.thread)
+    for thread, figure in _one_for_each_thread(figures):
         # Its comments are under another of its URLs, or a list names a thread that we do not know by that URL.
         if not by_thread[thread] and (figure.shown or figure.is_listed):
             continue
@@ -50,7 +64,8 @@ def audit_of(figures: list[Figure], facts: ThreadFacts) -> Audit:
             continue
         disagreements.append(Disagreement(figure.thread, figure.count, found))
         if (missing := figure.count - figure.others - found + (opener and not figure.counts_opener)) > 0:
-            causes[figure.cause or _UNKNOWN_CAUSE] += missing
+            # A page's guess at the cause holds only if its comments are all that the thread has.
+            causes[(found == figure.shown and figure.cause) or _UNKNOWN_CAUSE] += missing
     audit.missing, audit.cause = causes.total(), max(sorted(causes), key=causes.__getitem__, default="")
     audit.examples = nlargest(_EXAMPLES, disagreements, key=lambda each: (abs(each.stated - each.found), each.url))
     return audit

@@ -111,6 +111,8 @@ class Catalog:
 
     def store_offer(self, location: str) -> tuple[StoreKind, Provider]:
         scheme, separator, _ = location.partition("://")
+        if not separator and (typed := location.partition(":"))[1] and typed[0].lower() in self.stores:
+            raise UsageError(f"The store '{location}' lacks a slash. Write {typed[0]}://{typed[2].lstrip('/')}")
         return self.stores.offer(scheme if separator else "file")
 
     def open_store(self, location: str) -> Store:

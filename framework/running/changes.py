@@ -34,14 +34,14 @@ def changes_between(old: Path, new: Path, since: str, names: KeyRules) -> Change
     gone, added = (Counter(each.values()) for each in only)
     edited = Counter({trace: count for trace, count in (gone & added).items() if trace[1]})
     gone, added = gone - edited, added - edited
-    newcomers = Counter(author for author, *_ in added.elements() if author.casefold() not in people[0])
+    newcomers = Counter(author for author, *_ in added.elements() if names.fold(author) not in people[0])
     threads = Counter((title or url, url) for *_, title, url in added.elements())
     return Changes(
         since,
         new_comments=added.total(),
         gone_comments=gone.total(),
         new_people=len(newcomers),
-        gone_people=sorted({author for author, *_ in gone if author.casefold() not in people[1]}),
+        gone_people=sorted({author for author, *_ in gone if names.fold(author) not in people[1]}),
         newcomers=[Leader(*pair) for pair in newcomers.most_common(_LISTED)],
         threads=[Leader(title, count, url) for (title, url), count in threads.most_common(_LISTED)],
         losers=[Leader(*pair) for pair in Counter(author for author, *_ in gone.elements()).most_common(_LISTED)],
@@ -51,5 +51,5 @@ def changes_between(old: Path, new: Path, since: str, names: KeyRules) -> Change
 def _threads(path: Path, side: int, people: set[str], names: KeyRules) -> Iterator[tuple[bytes, int, dict[str, Trace]]]:
     for url, comments in groupby(read_comments(path), attrgetter("thread")):
         traces = {each.id: (name, each.time, each.title, url) for each in comments if (name := names.tidy(each.author))}
-        people.update(author.casefold() for author, *_ in traces.values())
+        people.update(names.fold(author) for author, *_ in traces.values())
         yield msgspec.json.encode(url), side, traces

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ..counting.count_job import comments_on
 from ..extraction.extractor import COMMENT_FINDER
-from ..messages.errors import Failure, SettingError
+from ..messages.errors import Failure, SettingError, UsageError
 from ..messages.wording import counted
 from ..registry.choice import choose_extractors
 from ..registry.components import Workspace
@@ -33,6 +33,7 @@ from .reports import render_reports
 # These let `report` see that a store has changed, when it is not told of that store.
 _PAGES_VERSION = "pages.version"
 _GAPS = "pages.partial"
+_STORE = "pages.store"
 
 
 class Pipeline:
@@ -43,7 +44,7 @@ class Pipeline:
         self.context = context
         self.out = OutputFolder(out or Path("crawls", site.name))
         self.extractors, self.finder = choose_extractors(site, context.catalog)
-        self._reference = reference
+        self._reference, self._named_store = reference, store
         self._store = context.catalog.open_store(store or str(self.out.path))
 
     @cached_property
@@ -71,6 +72,7 @@ class Pipeline:
 
     def collect(self, source: str, paths: Iterable[Path] = ()) -> None:
         collect, workspace = self.context.catalog.sources[source].collect, self.workspace(source, paths)
+        self._check_store_is_meant()
         self.out.remember(_PAGES_VERSION, "changing")
         try:
             with self.archive.writing():
@@ -79,7 +81,17 @@ class Pipeline:
         finally:
             self._remember_store()
 
+    def _check_store_is_meant(self) -> None:
+        """A forgotten --store would fetch the site anew, and replace the results."""
+        if (last := self.out.recall(_STORE)) and not self._named_store and not self.archive.entries:
+            raise UsageError(
+                f"The pages of {self.out.path} are in {last}. Add --store {last}, "
+                f"or --store {self.out.path} to start a store in that folder."
+            )
+
     def _remember_store(self) -> None:
+        if self.archive.entries:
+            self.out.remember(_STORE, self._named_store or "")
         self.out.remember(_PAGES_VERSION, self.archive.version)
         self.out.remember(_GAPS, str(self.archive.whole_coverage().is_partial))
 

@@ -12,7 +12,7 @@ import webencodings
 
 from .caching import cached_property
 from .dates import tells_time
-from .mirrors import as_on_the_site
+from .mirrors import as_on_the_site, names_its_folder
 from .selectors import Classes, classes_among, shortened
 from .text import clean_text
 from .urls import first_page_of, normalise_url, origin_of, original_of, resolve_url, without_paging
@@ -95,6 +95,12 @@ class Page:
         """Where a link on this page leads, or None if it is no URL."""
         return resolve_url(self.base_url, href, self.dom.encoding)
 
+    def resolve_on_site(self, href: str) -> str | None:
+        """Do as `resolve` does, but give the site's own URL where a mirror has pointed the link at one of its files."""
+        url = self.resolve(href)
+        is_mirrored = self.imported and self.base_url == self.url
+        return as_on_the_site(href, url.partition("#")[0], self.url, self.body) if url and is_mirrored else url
+
     @cached_property
     def language(self) -> str:
         """The declared language, such as `en`, or `und` if there is none."""
@@ -109,8 +115,10 @@ class Page:
         href = self._canonical_href
         if "://" in href:
             url = resolve_url(self.url, href)
-        elif (url := href and self.resolve(href)) and self.imported and self.base_url == self.url:
-            url = as_on_the_site(href, url.partition("#")[0], self.url, self.body)
+        elif self.imported and names_its_folder(href, self.resolve(href) or "", self.url):
+            url = self.url
+        else:
+            url = href and self.resolve_on_site(href)
         return normalise_url(url) if url else None
 
     @property

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from crawl_and_count import Archive, Failure, Site, UsageError, Workspace, normalise_url, page_guid, resolve_url
+from crawl_and_count import (
+    Archive,
+    Failure,
+    Site,
+    UsageError,
+    Workspace,
+    normalise_url,
+    page_guid,
+    resolve_url,
+    without_paging,
+)
 from crawl_and_count.messages import counted
 from crawl_and_count.settings import without_tokens
 from crawl_and_count.storage import Coverage, Outcome
@@ -21,12 +31,13 @@ def import_paths(workspace: Workspace) -> None:
     archive.use_account("import")
     report = Coverage(started=Coverage.now(), ended="the files were imported")
     added = known = comments = 0
-    before = set(archive.entries)
+    before, hosts = set(archive.entries), set[str]()
     unmended = {name for each in archive.accounts.values() for reason in each.failures for name in reason.examples}
     for file, found in _read(workspace):
         if isinstance(found, Exported):
             archive.add_comments(file, found.platform, found.comments, imported=True)
             comments += len(found.comments)
+            hosts.update(_host_of(each.thread) for each in found.comments[:1])
             unmended.discard(file)
             workspace.console.progress(f"Importing: {comments:,} comments")
             continue
@@ -56,6 +67,10 @@ def import_paths(workspace: Workspace) -> None:
         )
     if comments:
         workspace.console.say(f"Imported {counted(comments, 'public comments')}. Any that the store had count once.")
+        if (own := set(map(_host_of, workspace.site.seeds))) and (others := hosts - own - {""}):
+            workspace.console.say(
+                f"Some are from {min(others)}. If that is another site, import them into another --out."
+            )
     for coverage in archive.accounts.values():
         _forget_failures(coverage, but=unmended)
     _merge_coverage(archive.coverage, report, is_news=added > 0 or len(archive.entries) > len(before))
@@ -70,6 +85,10 @@ def _read(workspace: Workspace) -> Iterator[Named]:
         out / "bundle",
     ]
     return FileReader(seeds[0] if seeds else None, left_out=our_own).read(workspace.paths)
+
+
+def _host_of(url: str) -> str:
+    return without_paging(url).partition("/")[0]
 
 
 def _without_secrets(name: str) -> str:

@@ -108,6 +108,7 @@ def figures_on(page: Page, selectors: list[str], found: Sequence[Found], service
         figure = Figure(thread, own.count, len(found), counts_opener=own.counts_opener)
         if own.count > len(found):
             figure.others, figure.cause = pings_on(page), _cause(page, bool(found), service)
+            figure.part = found[0].comment.id if found and figure.others else ""
         yield figure
 
 

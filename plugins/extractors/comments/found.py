@@ -17,10 +17,11 @@ if TYPE_CHECKING:
     from turbohtml import Element, Node
 
 PREVIEW = "[id*=preview i]:is([id*=comment i], [id*=live i]), .comment-preview"  # of what a reader is typing
+PINGS = "li.pingback, li.trackback"
 _CUT = ("[...]", "[…]")
 ELLIPSES = ("...", "…", *_CUT)
 _CUT_BY_WORDPRESS = (*ELLIPSES, "….")
-_PINGS = ("Pingback", "Trackback")
+_PING_LABELS = ("Pingback", "Trackback")
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
 _SCRIPTED_TIME = re.compile(r"new Date\((\d{9,10})\d{3}\)")  # for the reader's own time zone
@@ -117,7 +118,7 @@ def is_pingback(found: Found) -> bool:
     """Where no markup marks one, its byline does, or its text, which is an excerpt that is cut at both ends."""
     author, text = found.comment.author, found.comment.text
     is_excerpt = text.startswith(_CUT) and text.endswith(_CUT) and "\n" not in text
-    is_named_so = author.startswith(_PINGS) and author.split()[0].rstrip(":") in _PINGS
+    is_named_so = author.startswith(_PING_LABELS) and author.split()[0].rstrip(":") in _PING_LABELS
     is_named_so |= " » " in author and any(cut in text for cut in _CUT)  # the title of another blog's page
     return is_excerpt or is_named_so or (text.endswith(_CUT_BY_WORDPRESS) and _has_trackback_title(found))
 

@@ -90,6 +90,11 @@ def test_a_refresh_says_what_is_new_and_what_is_gone(cli, site):
         assert all(part in text for part in ("New here: Di (1)", "On rye (2)", "Gone: 1 comment, most by Søren"))
 
 
+def test_another_apostrophe_makes_no_new_person(cli):
+    cli.count_files(SITE, pages([(1, "rye", "O’Brien", "2013-01-01", None, "Hi")]))
+    assert "0 new people" in cli.count_files(SITE, pages([(2, "oats", "O'Brien", "2013-01-02", None, "Ho")]))
+
+
 def test_a_name_that_is_now_ignored_has_not_gone(cli):
     cli.write("sites/a.toml", "")
     cli.count_files("a", pages(COMMENTS[:3]))

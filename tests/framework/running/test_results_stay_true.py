@@ -120,3 +120,12 @@ def test_junk_in_the_state_folder_is_passed_over_or_named(cli, site, as_folder):
     cli.crawl(site.url)
     assert cli.counts() == expected
     assert len(cli.manifest()) == 2
+
+
+def test_a_forgotten_or_mistyped_store_starts_no_second_one(cli, site):
+    site.blog(1)
+    cli.crawl(site.url, "--store", "elsewhere")
+    assert "Add --store elsewhere" in cli.crawl(site.url, code=2)
+    assert "Write s3://bucket/x" in cli.crawl(site.url, "--store", "s3:/bucket/x", code=2)
+    cli.crawl(site.url, "--store", cli.out)
+    cli.crawl(site.url)

@@ -92,3 +92,15 @@ def test_a_count_of_unknown_markup_is_doubted_unless_figures_confirm_it(cli, fig
 def test_figures_that_agree_but_cover_little_of_the_count_leave_it_in_doubt(cli):
     said, _ = audit_of(cli, ["<h3>6 posts</h3>" * (number < 2) + thread(number, 6) for number in range(5)])
     assert "of 30 comments, and the site's own figures cover only 12 comments" in said
+
+
+@pytest.mark.parametrize(("stated", "expected"), [(12, (1, 1, 0)), (14, (1, 0, 2))])
+def test_the_pingbacks_on_all_pages_of_a_thread_are_allowed_for(cli, stated, expected):
+    more = '<li class="pingback">A blog</li><a href="/rye/comment-page-2/">Next</a>'
+    cli.count_files(
+        "http://a.test/",
+        {f"rye/comment-page-{n}/index.html": article(n, f"{stated} comments", 3, more) for n in (1, 2, 3)},
+    )
+    audit = cli.summary()["audit"]
+    assert (audit["threads"], audit["agreeing"], audit["missing"]) == expected
+    assert "Crawl without a limit" not in audit["cause"]

@@ -104,6 +104,21 @@ def test_the_sites_figures_choose_a_template_over_a_rule_that_falls_short():
     assert total(*pages) == 12
 
 
+def test_a_rule_is_kept_where_a_template_would_meet_the_figures_only_with_pingbacks():
+    row = '<div class="columns"><b class="author {0}">{1}</b> <time>May {2}, 2013 10:15</time><p>{3}</p></div>'
+
+    def post(number):
+        items = (
+            f'<li id="comment-{20 * number + n}" class="{"comment" if n % 4 else "pingback"}">'
+            + row.format("fn", NAMES[n % 5], n + 1, sentence((number, n)))
+            for n in range(16)
+        )
+        byline = row.format("", "admin", 1, sentence(number))
+        return f"<h1>Post {number}</h1><main>{byline}<h3>17 comments</h3><ol>{''.join(items)}</ol></main>"
+
+    assert [each.rule for each in comments(*map(post, range(4)))] == ["wordpress"] * 48
+
+
 def test_entries_with_only_a_rule_between_them():
     entry = "<b>{name}</b> May {day}, 2003 10:15<br>{text}<hr>"
     found = comments(thread(0, 4, entry).replace("<div id", "<h3>Guestbook</h3><div id"), thread(1, 1, entry))

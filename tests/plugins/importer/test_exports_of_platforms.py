@@ -175,3 +175,8 @@ def test_comments_that_disqus_has_synced_with_wordpress_count_once(cli):
     cli("import", SITE, cli.write("a.xml", synced), cli.write("b.xml", DISQUS), "--out", cli.out)
     cli.count_files(SITE, {"1/index.html": f"<ol>{comment('Bob', 72)}{comment('Cy', 74)}{comment('Cy', 75)}</ol>"})
     assert cli.counts() == {"Åsa": 1, "Bob": 2, "Cy": 2}
+
+
+@pytest.mark.parametrize(("site", "is_told"), [(SITE, False), ("http://other.test/", True)])
+def test_an_export_from_another_host_is_pointed_out(cli, site, is_told):
+    assert ("If that is another site" in cli("import", site, cli.write("a.xml", WXR))) == is_told

@@ -12,7 +12,7 @@ from crawl_and_count import Page
 from crawl_and_count.extraction import GENERAL
 from crawl_and_count.web import tells_time
 
-from ..found import PREVIEW, Found
+from ..found import PINGS, PREVIEW, Found
 from ..names import LONGEST_BYLINE
 from ..profile import Profile
 from ..template import Template, is_plain
@@ -52,8 +52,8 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
     for template in templates:
         if not (matches := page.select(template.item)):
             continue
-        if profile.not_comments:
-            unwanted = ", ".join(profile.not_comments)
+        has_pings = template.name == GENERAL and page.select(PINGS)  # a platform's rule knows its own
+        if unwanted := ", ".join([*profile.not_comments, *[PINGS] * bool(has_pings)]):
             matches = [match for match in matches if not match.closest(unwanted)]
         items = find_items(matches, template)
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors

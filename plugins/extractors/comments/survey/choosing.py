@@ -108,7 +108,8 @@ def challenge_rules(sample: list[Sampled], profile: Profile) -> None:
         agreeing = agreement((each, each.found) for each in pages)
         if agreeing * 2 < sum(bool(each.own_figures) for each in pages):
             for template, readings, _, _ in _candidates(pages, profile):
-                finds_more = sum(map(len, readings.values())) > sum(len(each.found) for each in pages)
+                # A little more may be no more than each article's byline.
+                finds_more = sum(map(len, readings.values())) > 1.1 * sum(len(each.found) for each in pages)
                 if template and finds_more and agreement(readings.items()) > max(2 * agreeing, len(pages) / 2):
                     _adopt(template, readings, profile)
                     break
