@@ -13,7 +13,7 @@ def as_on_the_site(href: str, link: str, page_url: str, body: bytes) -> str:
     """Give the URL that an imported page's link stood for. `link` is where its `href` leads now."""
     if href.lstrip().startswith("/") or "://" in href:  # a mirror's links are relative
         return link
-    own_name = page_url.partition("?")[0].rpartition("/")[2]
+    own_name = _name_of(page_url)
     if _HTTRACK_STAMP in body and not own_name.endswith(".html"):
         return _before_httrack(link, own_name)
     if saved := _WGET_NAME.fullmatch(link):
@@ -24,8 +24,13 @@ def as_on_the_site(href: str, link: str, page_url: str, body: bytes) -> str:
 
 def names_its_folder(href: str, link: str, page_url: str) -> bool:
     """Whether it is the "./" that some exporters write as the canonical link of every page."""
-    is_a_file = page_url.partition("?")[0].endswith(".html") and not page_url.partition("?")[0].endswith("/index.html")
+    own_name = _name_of(page_url)
+    is_a_file = own_name.endswith(".html") and own_name != "index.html"
     return is_a_file and link == folder_of(page_url) and not href.lstrip().startswith("/")
+
+
+def _name_of(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[2]
 
 
 def _before_httrack(link: str, own_name: str) -> str:

@@ -98,8 +98,13 @@ class Page:
     def resolve_on_site(self, href: str) -> str | None:
         """Do as `resolve` does, but give the site's own URL where a mirror has pointed the link at one of its files."""
         url = self.resolve(href)
-        is_mirrored = self.imported and self.base_url == self.url
-        return as_on_the_site(href, url.partition("#")[0], self.url, self.body) if url and is_mirrored else url
+        if url and self._may_be_mirrored:
+            return as_on_the_site(href, url.partition("#")[0], self.url, self.body)
+        return url
+
+    @property
+    def _may_be_mirrored(self) -> bool:
+        return self.imported and self.base_url == self.url
 
     @cached_property
     def language(self) -> str:
@@ -112,13 +117,14 @@ class Page:
 
     @cached_property
     def canonical_url(self) -> str | None:
-        href = self._canonical_href
+        if not (href := self._canonical_href):
+            return None
         if "://" in href:
             url = resolve_url(self.url, href)
-        elif self.imported and names_its_folder(href, self.resolve(href) or "", self.url):
+        elif self._may_be_mirrored and names_its_folder(href, self.resolve(href) or "", self.url):
             url = self.url
         else:
-            url = href and self.resolve_on_site(href)
+            url = self.resolve_on_site(href)
         return normalise_url(url) if url else None
 
     @property

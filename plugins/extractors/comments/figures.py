@@ -74,8 +74,8 @@ def _figure_in(text: str) -> tuple[int, bool] | None:
     return count, bool(_WITH_OPENER.fullmatch(found["noun"] or found["label"]))
 
 
-def tells_of_replies(text: str) -> bool:
-    return (figure := _figure_in(text)) is not None and figure[0] > 0 and not figure[1]
+def tells_of_replies(text: str, least: int) -> bool:
+    return (figure := _figure_in(text)) is not None and figure[0] >= least and not figure[1]
 
 
 def stated_by(selector: str, page: Page, found: Sequence[Found]) -> list[Stated]:

@@ -22,6 +22,7 @@ _CUT = ("[...]", "[…]")
 ELLIPSES = ("...", "…", *_CUT)
 _CUT_BY_WORDPRESS = (*ELLIPSES, "….")
 _PING_LABELS = ("Pingback", "Trackback")
+_TO_AN_ARTICLE = re.compile(r"https?://[^/]+/(?!profile|user)\D*\d").match  # by its date or its number
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
 _SCRIPTED_TIME = re.compile(r"new Date\((\d{9,10})\d{3}\)")  # for the reader's own time zone
@@ -124,12 +125,13 @@ def is_pingback(found: Found) -> bool:
 
 
 def _has_trackback_title(found: Found) -> bool:
-    """WordPress links to the other blog, prints its title in bold above the excerpt, and cuts both alike."""
-    title, _, excerpt = found.comment.text.partition("\n\n")
-    if not title.endswith(ELLIPSES) or "\n\n" in excerpt:
+    """WordPress prints its title in bold above the excerpt. It cuts the title too, or links to an article."""
+    title, _, excerpt = found.comment.text.partition("\n")
+    if not excerpt or "\n\n" in excerpt.lstrip():
         return False
 
-    def has(selector: str, text: str) -> bool:
-        return any(each.text.split() == text.split() for part in found.parts for each in part.select(selector))
+    def holding(selector: str, text: str) -> list[Element]:
+        return [each for part in found.parts for each in part.select(selector) if each.text.split() == text.split()]
 
-    return has("p > strong:only-child", title) and has("a[href^=http]", found.comment.author)
+    links = holding("a[href^=http]", found.comment.author) if holding("p > strong:first-child", title) else []
+    return any(title.endswith(ELLIPSES) or _TO_AN_ARTICLE(link.attr("href") or "") for link in links)

@@ -281,3 +281,14 @@ def test_a_date_where_the_platforms_rule_does_not_look(footer, time):
 def test_a_lone_comment_without_a_name_counts_where_its_byline_has_the_date():
     (lone,) = comments('<div id="c12"><p>Thanks!</p></div><p class="posted">Posted by: at May 5, 2013 10:15 PM</p>')
     assert lone.author == "Anonymous"
+
+
+@pytest.mark.parametrize(("link", "expected"), [("2006/08/rye.html", 0), ("", 1), ("profile/123", 1)])
+def test_a_bold_title_above_an_excerpt_is_a_trackback_if_it_links_to_an_article(link, expected):
+    words = "<p><strong>On rye</strong><br>It needs patience, and…</p>"
+    assert len(comments(f'<li id="comment-1"><a class="fn" href="http://b.test/{link}">Bakers</a>{words}')) == expected
+
+
+def test_a_day_that_stands_beside_the_link_with_its_time():
+    when = '<small>25/08/2006 at <a href="#comment-1">2:41 pm</a></small>'
+    assert comments(f'<li id="comment-1"><p><b class="fn">Ann</b><p>{when}<p>Hi')[0].time == "2006-08-25T14:41"

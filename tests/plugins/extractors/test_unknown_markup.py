@@ -213,3 +213,20 @@ def test_a_line_that_says_who_started_a_thread_is_no_post():
         return Page(f"http://a.test/forum/{n}", f"<h1>Topic {n}</h1>{started}{''.join(posts)}".encode())
 
     assert len(comments(*map(topic, range(5)))) == 30
+
+
+def test_a_list_of_topics_whose_titles_stand_out_more_than_their_authors():
+    row = '<li><b>[2001-07-0{0} 13:34]</b> <a href="{0}.html">On {1}</a> <b>({2} replies)</b> - <i>ann</i><br>{3}'
+    rows = (
+        row.format(n + 1, word, n // 4, sentence(n)) for n, word in enumerate(["rye", "oats", "salt", "jars", "lids"])
+    )
+    assert not comments(f'<ul class="forum">{"".join(rows)}</ul>')
+
+
+def test_the_articles_of_a_blog_with_two_writers_are_no_comments():
+    def post(n):
+        said = "".join(MARKED.format(name=name, day=2, text=sentence((n, name))) for name in NAMES[:3] * (n % 2))
+        byline = f'<p class="meta">May 1, 2013 10:15 by <a class="author">{NAMES[n % 4 // 2]}</a></p>'
+        return f'<h3>Comments</h3><div class="single">{byline}<p>{sentence(n)}</p></div><h1>Loaf {n}</h1>{said}'
+
+    assert len(comments(*map(post, range(24)))) == 36

@@ -53,7 +53,8 @@ FURNITURE = (
 # The microformat that blogs give their articles. Some forums give it to posts, which have no title of their own.
 ARTICLES = (
     ":is(.hentry, .type-post):has(:is(h1, h2, h3) > a[rel~=bookmark], .entry-title)"
-    ":not([class*=comment]:not(.type-post), :has([id^=comment], .comment, .comments, .commentlist))"
+    ":not([class*=comment]:not(.type-post), :has([id^=comment], .comment, .comments, .commentlist)), "
+    ".entry-type-post > .entry-inner, #tpc_post_message"  # TypePad's, and its hidden copy among the comments
 )
 COMMENT_FORM = "form:has(textarea:is([name^=comment i], [name^=komment i]))"
 SIGNED = f".{PART} > [align=right]"

@@ -27,6 +27,10 @@ def have_titles(blocks: list[Block], surroundings: list[Box]) -> bool:
 def have_plain_titles(blocks: list[Block], names: list[str]) -> bool:
     """An unmarked link is a title if it stands before the name, or anywhere among excerpts or one member's posts."""
     is_suspect = len(set(names)) == 1 or sum(map(_is_excerpt, blocks)) * 2 > len(blocks)
+    if len({name for name in names if " " in name}) * 2 > len(names) and all(
+        _tells_of_replies(block, least=0) for block in blocks
+    ):
+        is_suspect, names = True, [""] * len(names)  # the titles themselves may have been taken for the names
     links = set(map(_link_on_site if is_suspect else _link_before, blocks, names))
     return len(blocks) > 2 and _vary(links.difference(names, [""]), blocks)
 
@@ -38,9 +42,12 @@ def _vary(titles: set[str], blocks: list[Block]) -> bool:
 
 def _is_excerpt(block: Block) -> bool:
     """Whether its words are cut short, or it says that there are replies elsewhere."""
-    short = (reading.text for reading, _ in block.texts if len(reading.text) < 25)
     is_called_one = any(_EXCERPT.search(name) for _, box in block.texts for name in box.style.classes)
-    return is_called_one or block.prose.endswith(ELLIPSES) or any(map(tells_of_replies, short))
+    return is_called_one or block.prose.endswith(ELLIPSES) or _tells_of_replies(block, least=1)
+
+
+def _tells_of_replies(block: Block, least: int) -> bool:
+    return any(tells_of_replies(reading.text, least) for reading, _ in block.texts if len(reading.text) < 25)
 
 
 def _title_of(block: Block, around: Box) -> str:
@@ -67,7 +74,7 @@ def _link_on_site(block: Block, author: str) -> str:
     for reading, box in block.texts:
         href = box.link or ""
         is_on_site = "//" not in href or page.host in href or origin_of(page.url) in href
-        if is_on_site and reading.name != author and _may_be_a_title(reading, box, page):
+        if is_on_site and (reading.name != author or not author) and _may_be_a_title(reading, box, page):
             return reading.text
     return ""
 

@@ -66,6 +66,7 @@ def _elsewhere(
         if selector != ":scope" and first_in(parts[0], selector) not in (None, tried):
             yield [_own_date(each, template, heads, selector) for each in parts]
     yield [byline.text if byline else "" for byline in bylines]
+    yield [_text_around(when, heads) for when in first_in_each(parts, template.any_date)]  # which may be a time alone
     yield [_text_around(byline, heads) for byline in bylines]
     yield [_time_in_link(link) for link in first_in_each(parts, "a[href*='showComment=']")]
     if template.date:  # or else the site is known to print none
@@ -79,8 +80,8 @@ def _time_in_link(link: Element | None) -> str:
     return time_of_stamp(stamp[1]) if stamp else ""
 
 
-def _text_around(byline: Element | None, items: set[Element]) -> str:
-    line = byline and byline.closest("cite, p, small, h4, h5")
+def _text_around(element: Element | None, items: set[Element]) -> str:
+    line = element and element.closest("cite, p, small, h4, h5")
     return line.text if line and line not in items else ""
 
 

@@ -35,6 +35,7 @@ from .selectors import selector_for_all
 
 _FEWER_SIGNS = 3  # of a forum, where other pages can bear them out
 _MOST_TEMPLATES = 12
+_MOST_WRITERS = 3  # of a blog
 _PAGES_FOR_MAIL = 4
 _PAGES_FOR_A_CHALLENGE = 40
 
@@ -51,16 +52,14 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
     known = len(profile.templates)
     for template, readings, item, is_borne_out in _candidates(unread(sample), profile):
         new = {each: found for each, found in readings.items() if not each.found}
-        item = template.item if template else item
+        item, knows_threads = template.item if template else item, _knows_threads(sample, len(new))
         if is_furniture(readings):
             profile.not_comments.append(item)
-        elif are_articles(new):
-            continue
-        elif _knows_threads(sample, len(new)) and (are_lists(new) or not is_borne_out):
+        elif knows_threads and (are_lists(new) or are_articles(new, _MOST_WRITERS) or not is_borne_out):
             # Bare tags may hold threads on other pages.
             if not is_plain(item) and not any(_touches(item, found) for each in sample for found in each.found):
                 profile.not_comments.append(item)
-        elif template and _does_harm(template, sample, profile):
+        elif are_articles(new) or (template and _does_harm(template, sample, profile)):
             continue
         elif template and new and len(profile.templates) - known < _MOST_TEMPLATES:
             if adds_opening_posts(readings):

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from itertools import chain
-from operator import itemgetter
 
 from crawl_and_count.extraction import lasting_words
 from crawl_and_count.web import any_word
@@ -86,11 +85,11 @@ def is_furniture(readings: Readings) -> bool:
     return repeated > 0.8 * sum(map(len, readings.values()))
 
 
-def are_articles(readings: Readings) -> bool:
-    """On page after page they have one name, which is the owner's or a word of the theme."""
+def are_articles(readings: Readings, writers: int = 1) -> bool:
+    """On page after page they have so few names, which are the owners' or words of the theme."""
     authors = authors_of(chain.from_iterable(readings.values()))
-    name, times = max(authors.items(), key=itemgetter(1), default=("", 0))
-    return len(readings) >= _PAGES_FOR_ARTICLES and times >= 0.9 * authors.total() and not _NOBODY.fullmatch(name)
+    by_owners = sum(times for name, times in authors.most_common(writers) if not _NOBODY.fullmatch(name))
+    return len(readings) >= _PAGES_FOR_ARTICLES and by_owners >= 0.9 * authors.total()
 
 
 def are_lists(readings: Readings) -> bool:
