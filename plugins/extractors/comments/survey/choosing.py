@@ -17,6 +17,7 @@ from ..profile import Profile
 from ..template import Template, is_plain
 from .evidence import (
     adds_opening_posts,
+    are_a_teams_articles,
     are_articles,
     are_lists,
     authors_of,
@@ -35,7 +36,6 @@ from .selectors import selector_for_all
 
 _FEWER_SIGNS = 3  # of a forum, where other pages can bear them out
 _MOST_TEMPLATES = 12
-_MOST_WRITERS = 3  # of a blog
 _PAGES_FOR_MAIL = 4
 _PAGES_FOR_A_CHALLENGE = 40
 
@@ -55,7 +55,7 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
         item, knows_threads = template.item if template else item, _knows_threads(sample, len(new))
         if is_furniture(readings):
             profile.not_comments.append(item)
-        elif knows_threads and (are_lists(new) or are_articles(new, _MOST_WRITERS) or not is_borne_out):
+        elif knows_threads and (are_lists(new) or are_a_teams_articles(new) or not is_borne_out):
             # Bare tags may hold threads on other pages.
             if not is_plain(item) and not any(_touches(item, found) for each in sample for found in each.found):
                 profile.not_comments.append(item)

@@ -9,13 +9,14 @@ from crawl_and_count.extraction import lasting_words
 from crawl_and_count.web import any_word
 
 from ..found import Found
-from ..general.clues import LETTER, read_short_text
+from ..general.clues import LETTER, read_short_text, speaks_of_comments
 from ..general.lists import is_a_list
 from .sampled import Readings, Sampled, agreement
 
 _NOBODY = re.compile(any_word("nobody", "guest"))
 _PAGES_FOR_FURNITURE = 3
 _PAGES_FOR_ARTICLES = 10
+_MOST_WRITERS = 3
 
 
 def merit(readings: Readings) -> tuple[bool, int, int]:
@@ -90,6 +91,12 @@ def are_articles(readings: Readings, writers: int = 1) -> bool:
     authors = authors_of(chain.from_iterable(readings.values()))
     by_owners = sum(times for name, times in authors.most_common(writers) if not _NOBODY.fullmatch(name))
     return len(readings) >= _PAGES_FOR_ARTICLES and by_owners >= 0.9 * authors.total()
+
+
+def are_a_teams_articles(readings: Readings) -> bool:
+    """Comments too can have few names, but their markup then says what they are."""
+    are_marked = any(speaks_of_comments(found[0].parts[0]) for found in readings.values())
+    return not are_marked and are_articles(readings, _MOST_WRITERS)
 
 
 def are_lists(readings: Readings) -> bool:
