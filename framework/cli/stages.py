@@ -73,6 +73,8 @@ def crawl(
     )
     with pipeline.out.locked():
         pipeline.crawl(accept_losses)
+        if accept_losses:
+            pipeline.accept_losses()
     return outcome.exit_code(outcome.tell_store(terminal, pipeline.archive))
 
 
@@ -134,7 +136,7 @@ def import_pages(
     with pipeline.out.locked():
         pipeline.collect("import", paths)
     coverage = outcome.tell_store(terminal, pipeline.archive)
-    if pipeline.archive.accounts["import"].failures:
+    if pipeline.failed_imports:
         terminal.say("Import a whole copy under the same name, or give up what failed with `count --accept-losses`.")
     terminal.say("Next, run `count` and `report` with the same SITE and options.")
     return outcome.PARTIAL if coverage.failures else 0  # a crawl under way is no fault of this

@@ -64,8 +64,9 @@ def audit_of(figures: list[Figure], facts: ThreadFacts) -> Audit:
             continue
         disagreements.append(Disagreement(figure.thread, figure.count, found))
         if (missing := figure.count - figure.others - found + (opener and not figure.counts_opener)) > 0:
-            # A page's guess at the cause holds only if its comments are all that the thread has.
-            causes[(found == figure.shown and figure.cause) or _UNKNOWN_CAUSE] += missing
+            # Where other pages are stored, this one's guess holds only if about a page is missing.
+            is_likely = found == figure.shown or missing * 2 > figure.shown
+            causes[(is_likely and figure.cause) or _UNKNOWN_CAUSE] += missing
     audit.missing, audit.cause = causes.total(), max(sorted(causes), key=causes.__getitem__, default="")
     audit.examples = nlargest(_EXAMPLES, disagreements, key=lambda each: (abs(each.stated - each.found), each.url))
     return audit

@@ -89,7 +89,7 @@ def _are_same_by_text(first: CommentRecord, second: CommentRecord) -> bool:
     letters = letters_of(one.text), letters_of(other.text)
     # One source may show ":D" as a picture, and have another time zone.
     if letters[0] != letters[1] and not (
-        is_of_two_sources and _share_minute_of_hour(one, other) and _is_edit(*letters)
+        is_of_two_sources and _share_minute_of_hour(one, other) and _only_adds(*letters)
     ):
         return False
     is_same_author = letters_of(one.author) == letters_of(other.author)
@@ -171,6 +171,14 @@ def _is_edit(words: str, other: str) -> bool:
     from difflib import SequenceMatcher
 
     return SequenceMatcher(None, words[:1000], other[:1000], autojunk=False).ratio() >= 0.85
+
+
+def _only_adds(words: str, other: str) -> bool:
+    """Whether one has a few letters that the other lacks, and none in the place of others."""
+    from difflib import SequenceMatcher
+
+    matcher = SequenceMatcher(None, words, other, autojunk=False)
+    return matcher.ratio() >= 0.9 and all(step[0] != "replace" for step in matcher.get_opcodes())
 
 
 def _days_apart(time: str, other: str) -> int:

@@ -58,7 +58,7 @@ class Figure(Struct, array_like=True, gc=False):
     counts_opener: bool = False  # true for "12 posts", and false for "11 replies"
     is_listed: bool = False  # true where a list of threads states it, and not the thread's own page
     cause: str = ""  # why comments would be missing, if any are
-    part: str = ""  # tells apart the pages of one thread, whose `others` add up
+    part: str = ""  # names these `others`, so that those of a thread's pages add up, and a copy's do not
 
 
 class Surprise(Struct):

@@ -1,5 +1,6 @@
 """The counts that earlier runs left in the output folder. They stay, and are never passed off as current."""
 
+import filecmp
 import os
 import shutil
 from contextlib import suppress
@@ -17,6 +18,7 @@ from ..settings.narrowing import Narrowing
 from .changes import changes_between
 from .output import OutputFolder
 
+REFRESHED = "pages.refreshed"  # holds something if a source has run since the last results
 _SPELLINGS = "spellings.json"
 
 
@@ -77,12 +79,12 @@ class EarlierCounts:
             or self._problem_of(COMMENT_FINDER)
         ):
             return None
-        summary, coverage = self._results.summary, request.coverage
-        if self.sections[COMMENT_FINDER].pages_version == request.pages_version:  # so only the settings can differ
-            if (summary.started, summary.finished) != (coverage.started, coverage.finished):
+        summary = self._results.summary
+        if self.sections[COMMENT_FINDER].pages_version == request.pages_version:
+            if self._out.recall(REFRESHED):
                 return Changes(summary.counted)
-            named = [*self.changes.newcomers, *self.changes.losers] if self.changes else []
-            return self.changes if all(names.tidy(each.key) for each in named) else None
+            # The last account stands, unless other settings have changed the comments that it speaks of.
+            return self.changes if self.changes and filecmp.cmp(self._results.records, records, shallow=False) else None
         try:
             changes = changes_between(self._results.records, records, summary.counted, names)
         except Failure:

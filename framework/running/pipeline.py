@@ -21,9 +21,9 @@ from ..settings.narrowing import Narrowing
 from ..settings.site import Site
 from ..storage.accounts import IMPORT
 from ..storage.archive import Archive
-from ..storage.coverage import Coverage
+from ..storage.coverage import Outcome
 from .count_stage import CountStage
-from .earlier_counts import EarlierCounts
+from .earlier_counts import REFRESHED, EarlierCounts
 from .keywords import keywords_of_people
 from .output import OutputFolder
 from .pseudonymous import lacks_names, pseudonymous
@@ -74,6 +74,7 @@ class Pipeline:
         collect, workspace = self.context.catalog.sources[source].collect, self.workspace(source, paths)
         self._check_store_is_meant()
         self.out.remember(_PAGES_VERSION, "changing")
+        self.out.remember(REFRESHED, "yes")
         try:
             with self.archive.writing():
                 collect(workspace)
@@ -99,14 +100,18 @@ class Pipeline:
         if self.archive.accepts_losses and (dropped := self.archive.drop_held()):
             self.context.console.say(f"Moved {counted(dropped, 'pages')} out of the counts, and into history/.")
 
+    @property
+    def failed_imports(self) -> int:
+        return account.total(Outcome.FAILED) if (account := self.archive.accounts.get(IMPORT)) else 0
+
     def accept_losses(self) -> None:
         """Give up held, damaged and lost pages, and failed imports, without touching the site."""
         archive = self.archive
         archive.accepts_losses = True
         for entry in [entry for entry in archive.entries.values() if not archive.is_intact(entry)]:
             archive.hold(entry, "is damaged")
-        unread = archive.accounts.get(IMPORT, Coverage()).forget_failures()
-        if unread:
+        if unread := self.failed_imports:
+            archive.accounts[IMPORT].forget_failures()
             self.context.console.say(f"Gave up {counted(unread, 'files')} that could not be imported.")
         if unread or any(entry.held for entry in archive.entries.values()):
             self._drop_held()
@@ -201,6 +206,7 @@ class Pipeline:
 
     def publish(self) -> Results:
         self.out.publish()
+        self.out.remember(REFRESHED, "")
         return self.results(self.out.path / "counts")
 
     def check_template(self) -> None:

@@ -5,6 +5,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -91,9 +92,10 @@ class _Disguise:
     def section(self, old: Section, rows: Iterable[Row], folder: Path) -> Section:
         new = replace(old, total=0, rows=0, timeline={}, surprises=[])
         new.audit = old.audit and replace(old.audit, examples=[])
-        new.notes = [replace(note, text=self.text(note.text), example="") for note in old.notes]
-        if old.name != COMMENT_FINDER:  # whose rules are named after platforms
-            new.rules = {}
+        is_finder = old.name == COMMENT_FINDER  # whose notes and rules are about platforms
+        disguised = partial(_ADDRESS.sub, _GAP) if is_finder else self.text
+        new.notes = [replace(note, text=disguised(note.text), example="") for note in old.notes]
+        new.rules = old.rules if is_finder else {}
         new.failures = self._reasons(old.failures)
         table = Table(new, folder)
         for row in rows:

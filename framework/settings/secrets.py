@@ -6,7 +6,6 @@ A secret is swapped for a stand-in as soon as it is seen, in a seed, a URL or a 
 import os
 import re
 from base64 import b64encode
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -26,8 +25,8 @@ _PUBLIC_HEADER = re.compile(
 )
 _SECRET_HEADER = re.compile(r"(?i)auth|token|key|secret|session|pass|sig|credential|access")
 _HEADER_PART = re.compile(r"""=\s*["']?([^\s"',;=][^\s"',;]*)""")
-# A spider has to send a CSRF token back as it came.
-_SESSION_COOKIE = re.compile(r"(?i)sess|(?<![a-z])sid|(?<!srf)(?<!srf[_-])token|auth(?!or)|log(?:in|ged)")
+_SESSION_COOKIE = re.compile(r"(?i)sess|(?<![a-z])sid|auth(?!or)|logged")  # a form's token must go back as it came
+_RANDOM = re.compile(r"(?<![^\W_])(?=[A-Za-z]*\d)[A-Za-z\d]{16}")
 _SHORTEST = 4
 _MOST_RENEWALS = 32
 
@@ -79,10 +78,6 @@ def _is_token(value: str) -> bool:
     return len(value) >= (16 if is_plain else 6)
 
 
-def _is_secret_cookie(value: str) -> bool:
-    return len(value) >= 16 and bool(re.search(r"\d", value)) and "://" not in unquote(value)
-
-
 def _any_spelling(value: str) -> bytes:
     """A pattern for the value with any of its signs escaped, once or several times over."""
     signs = {ord(" "): rb"|\+", ord("&"): b"|&amp;", ord("/"): rb"|\\/"}
@@ -100,13 +95,18 @@ class _Spelling(NamedTuple):
     pattern: re.Pattern[bytes]
 
 
+class _Session(NamedTuple):
+    stand_in: str
+    values: list[str]  # that the site has given it, the latest last
+
+
 class Secrets:
     """These are a site's secret values, each with its stand-in."""
 
     def __init__(self, secrets: Mapping[str, str], headers: Mapping[str, str], auth: str | None) -> None:
         self._values: dict[str, str] = {}  # by stand-in
         self._spellings: dict[str, _Spelling] = {}  # by value, the longest first
-        self._renewals = defaultdict[str, list[str]](list)  # by stand-in
+        self._sessions: dict[str, _Session] = {}  # by cookie
         for name, value in secrets.items():
             self.add(name, value)
         for name, value in ((name.strip(), value.strip()) for name, value in headers.items()):
@@ -133,14 +133,17 @@ class Secrets:
 
     def add(self, name: str, value: str, anywhere: bool = True) -> None:
         value = _set_variables(value)
-        if len(value) < _SHORTEST or value in self._spellings:
-            return
+        if len(value) >= _SHORTEST and value not in self._spellings:
+            self._spell(value, self._new_stand_in(name), anywhere)
+
+    def _new_stand_in(self, name: str) -> str:
         stand_in = STAND_IN + _label(name)
-        while self._values.setdefault(stand_in, value) != value:
+        while stand_in in self._values:
             stand_in += "2"
-        self._spell(value, stand_in, anywhere)
+        return stand_in
 
     def _spell(self, value: str, stand_in: str, anywhere: bool = True) -> None:
+        self._values[stand_in] = value
         pattern = _any_spelling(value)
         if not (anywhere and _is_token(value)):  # it may be someone's name too
             pattern = rb"(?:(?<==)|(?<=%%3[Dd]))%b(?![\w.-]|%%(?!26))" % pattern
@@ -151,19 +154,22 @@ class Secrets:
     def add_cookies(self, cookies: Mapping[str, str]) -> None:
         """Most cookies hold settings, so only those that look like tokens are taken."""
         for name, value in cookies.items():
-            if _is_secret_cookie(value):
+            if len(value) >= 16 and re.search(r"\d", value) and "://" not in unquote(value):
                 self.add(name, value)
+                if _RANDOM.search(value) and (spelling := self._spellings.get(value)):
+                    self._sessions[name] = _Session(spelling.stand_in.decode(), [])
 
     def renew_cookie(self, name: str, value: str) -> None:
-        """Take one that the site has set. It keeps its stand-in, so that a link with it stays one link."""
-        stand_in = STAND_IN + _label(name)
-        is_of_a_session = stand_in in self._values or _SESSION_COOKIE.search(name)
-        if is_of_a_session and _is_secret_cookie(value) and value not in self._spellings:
-            self._values[stand_in], renewals = value, self._renewals[stand_in]
-            renewals.append(value)
-            if len(renewals) > _MOST_RENEWALS:  # some sites renew it with every page
-                del self._spellings[renewals.pop(0)]
-            self._spell(value, stand_in)
+        """Take one that the site has set. A session keeps its stand-in, so that a link with it stays one link."""
+        if value in self._spellings or not _RANDOM.search(value):
+            return
+        if name not in self._sessions and _SESSION_COOKIE.search(name):
+            self._sessions[name] = _Session(self._new_stand_in("session"), [])
+        if session := self._sessions.get(name):
+            session.values.append(value)
+            if len(session.values) > _MOST_RENEWALS:  # some sites renew it with every page
+                del self._spellings[session.values.pop(0)]
+            self._spell(value, session.stand_in)
 
     def hide(self, data: bytes) -> bytes:
         for stand_in, plain_part, pattern in self._spellings.values():

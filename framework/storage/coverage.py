@@ -69,11 +69,8 @@ class Coverage(Struct, kw_only=True):
     def failures(self) -> list[Reason]:
         return [reason for reason in self.reasons if reason.outcome is Outcome.FAILED]
 
-    def forget_failures(self) -> int:
-        """Give their number."""
-        failed = self.total(Outcome.FAILED)
+    def forget_failures(self) -> None:
         self.reasons = [reason for reason in self.reasons if reason.outcome is not Outcome.FAILED]
-        return failed
 
     def of_kind(self, kind: ReasonKind) -> list[Reason]:
         return [reason for reason in self.reasons if reason.kind is kind]

@@ -1,4 +1,4 @@
-"""Tools that save a site point its links at their own files, under names that the site never had."""
+"""Tools that save a site point a page's canonical link at their own file, under a name that the site never had."""
 
 import re
 
@@ -10,27 +10,18 @@ _WGET_NAME = re.compile(r"(.*?)(?:index\.html)?(?:%3F|@)(\w{1,50}=[^/]{0,250})\.
 
 
 def as_on_the_site(href: str, link: str, page_url: str, body: bytes) -> str:
-    """Give the URL that an imported page's link stood for. `link` is where its `href` leads now."""
-    if href.lstrip().startswith("/") or "://" in href:  # a mirror's links are relative
+    """Give the URL that an imported page's canonical link stood for. `link` is where its `href` leads now."""
+    if href.lstrip().startswith("/"):  # a mirror's links are relative
         return link
-    own_name = _name_of(page_url)
+    own_name = page_url.partition("?")[0].rpartition("/")[2]
+    if link == folder_of(page_url) and own_name.endswith(".html") and own_name != "index.html":
+        return page_url  # an exporter wrote "./" on every page
     if _HTTRACK_STAMP in body and not own_name.endswith(".html"):
         return _before_httrack(link, own_name)
     if saved := _WGET_NAME.fullmatch(link):
         return f"{saved[1]}?{saved[2]}"
     # WordPress redirects a post's trackback address to the post, and wget then takes the two for one.
     return folder_of(link.replace("/trackback/index.html", "/")) if link.endswith("/index.html") else link
-
-
-def names_its_folder(href: str, link: str, page_url: str) -> bool:
-    """Whether it is the "./" that some exporters write as the canonical link of every page."""
-    own_name = _name_of(page_url)
-    is_a_file = own_name.endswith(".html") and own_name != "index.html"
-    return is_a_file and link == folder_of(page_url) and not href.lstrip().startswith("/")
-
-
-def _name_of(url: str) -> str:
-    return url.partition("?")[0].rpartition("/")[2]
 
 
 def _before_httrack(link: str, own_name: str) -> str:

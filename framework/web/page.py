@@ -12,7 +12,7 @@ import webencodings
 
 from .caching import cached_property
 from .dates import tells_time
-from .mirrors import as_on_the_site, names_its_folder
+from .mirrors import as_on_the_site
 from .selectors import Classes, classes_among, shortened
 from .text import clean_text
 from .urls import first_page_of, normalise_url, origin_of, original_of, resolve_url, without_paging
@@ -95,17 +95,6 @@ class Page:
         """Where a link on this page leads, or None if it is no URL."""
         return resolve_url(self.base_url, href, self.dom.encoding)
 
-    def resolve_on_site(self, href: str) -> str | None:
-        """Do as `resolve` does, but give the site's own URL where a mirror has pointed the link at one of its files."""
-        url = self.resolve(href)
-        if url and self._may_be_mirrored:
-            return as_on_the_site(href, url.partition("#")[0], self.url, self.body)
-        return url
-
-    @property
-    def _may_be_mirrored(self) -> bool:
-        return self.imported and self.base_url == self.url
-
     @cached_property
     def language(self) -> str:
         """The declared language, such as `en`, or `und` if there is none."""
@@ -117,14 +106,11 @@ class Page:
 
     @cached_property
     def canonical_url(self) -> str | None:
-        if not (href := self._canonical_href):
-            return None
+        href = self._canonical_href
         if "://" in href:
             url = resolve_url(self.url, href)
-        elif self._may_be_mirrored and names_its_folder(href, self.resolve(href) or "", self.url):
-            url = self.url
-        else:
-            url = self.resolve_on_site(href)
+        elif (url := href and self.resolve(href)) and self.imported and self.base_url == self.url:
+            url = as_on_the_site(href, url.partition("#")[0], self.url, self.body)
         return normalise_url(url) if url else None
 
     @property

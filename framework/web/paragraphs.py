@@ -94,17 +94,14 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
     def read(parent: Node, is_aside: bool) -> None:
         """Quicker than `walk`. It may recurse, since the parser's limit on nesting is below Python's on calls."""
         nonlocal holder
+        follows_element = False
         for node in parent:
             if type(node) is Text:
-                data = node.data
+                data, follows_element = node.data, False
                 if holder is None:
                     if data.isspace():
                         continue
                     holder = parent
-                elif (
-                    data[:1].isupper() and pieces[-1][-1:].islower()
-                ):  # a style sheet parts them, as on a minified page
-                    data = f" {data}"
                 pieces.append(data)
                 if not is_aside:
                     main.append(data)
@@ -112,6 +109,10 @@ def paragraphs(page: Page, skipped: Iterable[Node] = (), furniture: Iterable[Ele
                 is_block = (tag := node.tag) not in _INLINE
                 if is_block and (pieces or links):
                     end_line()
+                elif follows_element and pieces and pieces[-1][-1:].islower() and node.text[:1].isupper():
+                    pieces.append(" ")  # a style sheet parts the two, as on a minified page
+                    main.extend(() if is_aside else " ")
+                follows_element = True
                 if tag not in _TEXTLESS and node not in left_out:
                     if (tag == "a" or tag == "area") and node.attr("href"):
                         links.append(node)

@@ -14,7 +14,7 @@ _NOISE = re.compile(
     r"""(?ix)(?:
         utm_\w+ | mc_[ce]id | _g[al] | _hs(?:enc|mi) | (?:fb|g|d|y|ms|tw|tt)cl[k]?id | [gw]braid | igshid
       | mkt_tok | (?:php|j|asp|os|zen)?_?sess(?:ion)?_?id\w* | oscsid | zenid | cfid | cftoken
-    )(?:=|$) | s=(?:[0-9a-f]{32}$|hidden-.*sess) | sid=hidden-
+    )(?:=|$) | s=[0-9a-f]{32}$ | s(?:id)?=hidden-  # the stand-in of a secret one
       | sid (?: =? $ | = (?: [0-9a-f]{16,} | [0-9a-z]{24,} | (?=(?:.*?(?:\d[a-z]|[a-z]\d)){3})[\w,.%-]{8,} ) $ )"""
 )
 _PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*", re.IGNORECASE)

@@ -24,7 +24,7 @@ class Session:
         self.settings = settings_for(theirs, is_for_a_spider)
         self.frontier, self.scope = frontier, Scope(workspace.site)
         self.credentials = Credentials(workspace.site, workspace.archive.secrets, theirs)
-        if (site := workspace.site).cookies and "Cookie" not in self.credentials.headers_for(site.seeds[0], {}):
+        if (site := workspace.site).cookies and not self.credentials.has_cookie_for(site.seeds[0]):
             workspace.console.say(f"No cookie in {site.cookies} is valid for {site.seeds[0]}. Export that site's anew.")
         self.gate = Gate(workspace, self.credentials, frontier, is_for_a_spider)
         self.gate.check = self._check

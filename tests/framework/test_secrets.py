@@ -35,10 +35,12 @@ def test_a_token_in_camel_case_is_one():
 
 
 def test_a_session_keeps_its_stand_in_and_other_cookies_are_left_alone():
-    secrets = Secrets({}, {}, None)
+    secrets = Secrets({"token": "Zx81ab"}, {"Cookie": "last_topic=some-other-topic-2012"}, None)
     for number in range(100):
         secrets.renew_cookie("PHPSESSID", f"session{number:012}")
-    for name in ("last_thread", "csrf_token"):
-        secrets.renew_cookie(name, "rye-bread-in-2013")
-    assert secrets.hide_text(f"session{98:012} rye-bread-in-2013") == "hidden-phpsessid rye-bread-in-2013"
-    assert secrets.reveal("/?k=hidden-phpsessid") == f"/?k=session{99:012}"
+    others = {"last_topic": "rye-bread-in-2013", "token": "ab12" * 8, "logged_name": "marguerite_lee1984"}
+    for name, value in others.items():
+        secrets.renew_cookie(name, value)
+        assert secrets.hide_text(value) == value
+    assert secrets.hide_text(f"session{98:012}") == "hidden-session"
+    assert secrets.reveal("/?k=hidden-session&t=hidden-token") == f"/?k=session{99:012}&t=Zx81ab"

@@ -56,6 +56,10 @@ class Credentials:
     def is_own(self, url: str) -> bool:
         return origin_of(url) in self._own_origins
 
+    def has_cookie_for(self, url: str) -> bool:
+        """Whether any would be sent to some path of its site."""
+        return any("Cookie" in self.headers_for(origin_of(url) + each.path, {}) for each in list(self._own_jar))
+
     def address_for(self, url: str) -> str:
         """The URL with its tokens put back, if it is on the site that they were given for."""
         return self.secrets.reveal(url) if self.secrets and _bare_host(url) in self._seed_hosts else url

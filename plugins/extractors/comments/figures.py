@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from crawl_and_count import Page, normalise_url, without_paging
 from crawl_and_count.extraction import Figure
-from crawl_and_count.web import any_word, first_page_of
+from crawl_and_count.web import any_word, digest, first_page_of
 
 from .embeds import remedy_for
 from .found import Found
@@ -108,7 +108,7 @@ def figures_on(page: Page, selectors: list[str], found: Sequence[Found], service
         figure = Figure(thread, own.count, len(found), counts_opener=own.counts_opener)
         if own.count > len(found):
             figure.others, figure.cause = pings_on(page), _cause(page, bool(found), service)
-            figure.part = found[0].comment.id if found and figure.others else ""
+            figure.part = digest(text) if (text := "".join(each.text for each in page.select(_PINGS))) else ""
         yield figure
 
 

@@ -17,12 +17,11 @@ if TYPE_CHECKING:
     from turbohtml import Element, Node
 
 PREVIEW = "[id*=preview i]:is([id*=comment i], [id*=live i]), .comment-preview"  # of what a reader is typing
-PINGS = "li.pingback, li.trackback"
 _CUT = ("[...]", "[…]")
 ELLIPSES = ("...", "…", *_CUT)
 _CUT_BY_WORDPRESS = (*ELLIPSES, "….")
 _PING_LABELS = ("Pingback", "Trackback")
-_TO_AN_ARTICLE = re.compile(r"https?://[^/]+/(?!profile|user)\D*\d").match  # by its date or its number
+_TO_AN_ARTICLE = re.compile(r"/(?:19|20)\d\d/\d|/\d{3,}\.html|[?&]p=\d").search  # by its date or its number
 _PREFIX = string.ascii_letters + "-_"
 _PLAIN_ANCHOR = re.compile(r"(?a)[\w-]+").fullmatch
 _SCRIPTED_TIME = re.compile(r"new Date\((\d{9,10})\d{3}\)")  # for the reader's own time zone
@@ -134,4 +133,5 @@ def _has_trackback_title(found: Found) -> bool:
         return [each for part in found.parts for each in part.select(selector) if each.text.split() == text.split()]
 
     links = holding("a[href^=http]", found.comment.author) if holding("p > strong:first-child", title) else []
-    return any(title.endswith(ELLIPSES) or _TO_AN_ARTICLE(link.attr("href") or "") for link in links)
+    is_cut = title.endswith(ELLIPSES) and excerpt.startswith("\n")
+    return any(is_cut or _TO_AN_ARTICLE(link.attr("href") or "") for link in links)

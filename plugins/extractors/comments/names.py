@@ -43,7 +43,7 @@ _AFTER = re.compile(
 _JOINT = re.compile(
     rf"^(?:on|at)\s|\s(?:{any_word('on')}|[-–—|·•»@:])\s|,\s|\s(?=\d\d?\.?[ ./]\w+[ ./]\d{{4}}\b|\d{{4}}-\d\d-)|\s\("
 )
-_LETTERS = re.compile(r"[^\W\d]{3}")
+_NO_MORE = re.compile(rf"(?:[\W\d]|\b(?:{any_word('on')}|(?i:[ap]\.?m|utc|gmt|uhr))\b)*+")  # than a date
 _STARTS_WITH_DATE = re.compile(
     r"(?:[^\W\d]+\.?,?\s){0,2}(?:\d\d?\w{0,2}[,./:\s-].*\d\d|\d{4}[-/ 年]|\d\d? \w+ \w+\W*$)"
 )
@@ -74,7 +74,7 @@ def bare_name(text: str) -> str:
         if _STARTS_WITH_DATE.match(rest) and tells_time(rest):
             name = _AFTER.sub("", name[: joint.start()])
             break
-    if _STARTS_WITH_DATE.match(name) and ":" in name and not _LETTERS.search(without_times(name)):
+    if _STARTS_WITH_DATE.match(name) and ":" in name and _NO_MORE.fullmatch(without_times(name)):
         return ""  # the byline of someone who gave no name
     return text if len(name) > _LONGEST_NAME else name.strip()
 

@@ -59,6 +59,10 @@ class Template(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_
     def id_pattern(self) -> re.Pattern[str] | None:
         return re.compile(self.id_is) if self.id_is else None
 
+    @property
+    def has_dated_bylines(self) -> bool:
+        return self.author == self.date
+
     @cached_property
     def any_date(self) -> str:
         return ", ".join(date for date in self.date if date != ":scope") or "time"

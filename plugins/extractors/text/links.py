@@ -76,7 +76,7 @@ def _is_own(target: str, page: Page, own_hosts: frozenset[str]) -> bool:
 
 def _target(link: Element, page: Page) -> str:
     href = (link.attr("href") or "").strip()
-    target = None if href.startswith("#") else page.resolve_on_site(href)
+    target = None if href.startswith("#") else page.resolve(href)
     return normalise_url(target) if target and target.startswith(("http://", "https://")) else ""
 
 

@@ -102,7 +102,7 @@ def test_a_name_that_is_now_ignored_has_not_gone(cli):
     said = cli.count_files("a", {"oats.html": pages()["oats.html"]})
     assert "2 new comments" in said and "Gone" not in said
     cli.write("sites/a.toml", "")
-    assert "2 new comments" in cli("count", "a", "--out", cli.out)
+    assert "new comments" not in cli("count", "a", "--out", cli.out)
 
 
 def test_counts_whose_file_is_deleted_leave_the_report(cli):

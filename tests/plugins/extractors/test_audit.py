@@ -94,13 +94,13 @@ def test_figures_that_agree_but_cover_little_of_the_count_leave_it_in_doubt(cli)
     assert "of 30 comments, and the site's own figures cover only 12 comments" in said
 
 
-@pytest.mark.parametrize(("stated", "expected"), [(12, (1, 1, 0)), (14, (1, 0, 2))])
-def test_the_pingbacks_on_all_pages_of_a_thread_are_allowed_for(cli, stated, expected):
-    more = '<li class="pingback">A blog</li><a href="/rye/comment-page-2/">Next</a>'
-    cli.count_files(
-        "http://a.test/",
-        {f"rye/comment-page-{n}/index.html": article(n, f"{stated} comments", 3, more) for n in (1, 2, 3)},
-    )
+@pytest.mark.parametrize(
+    ("stated", "ping", "missing"), [(12, "Blog {}", 0), (13, "Blog {}", 1), (13, "The same blog on each page", 3)]
+)
+def test_the_pingbacks_on_all_pages_of_a_thread_are_allowed_for(cli, stated, ping, missing):
+    more = f'<li class="pingback">{ping}</li><a href="/rye/comment-page-2/">Next</a>'
+    pages = {f"rye/comment-page-{n}/index.html": article(n, f"{stated} comments", 3, more.format(n)) for n in (1, 2, 3)}
+    cli.count_files("http://a.test/", pages)
     audit = cli.summary()["audit"]
-    assert (audit["threads"], audit["agreeing"], audit["missing"]) == expected
-    assert "Crawl without a limit" not in audit["cause"]
+    assert (audit["threads"], audit["missing"]) == (1, missing)
+    assert ("Crawl without a limit" in audit["cause"]) == (missing == 3)

@@ -283,7 +283,7 @@ def test_a_lone_comment_without_a_name_counts_where_its_byline_has_the_date():
     assert lone.author == "Anonymous"
 
 
-@pytest.mark.parametrize(("link", "expected"), [("2006/08/rye.html", 0), ("", 1), ("profile/123", 1)])
+@pytest.mark.parametrize(("link", "expected"), [("2006/08/rye.html", 0), ("", 1), ("ann1984", 1)])
 def test_a_bold_title_above_an_excerpt_is_a_trackback_if_it_links_to_an_article(link, expected):
     words = "<p><strong>On rye</strong><br>It needs patience, and…</p>"
     assert len(comments(f'<li id="comment-1"><a class="fn" href="http://b.test/{link}">Bakers</a>{words}')) == expected

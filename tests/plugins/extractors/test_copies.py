@@ -197,7 +197,3 @@ def test_a_second_import_is_noticed_where_the_sample_has_no_two_copies_of_a_thre
         pages[f"{n}.html"] = post("", loaf, 10 * n).body.decode().replace("<p>", f"<p>{loaf}: ")
     cli.count_files("http://a.test/", pages)
     assert cli.total() == 380 * 5
-
-
-def test_a_base_element_gives_a_page_no_canonical_url():
-    assert Page("http://a.test/t/1.html", b'<base href="./">', imported=True).canonical_url is None

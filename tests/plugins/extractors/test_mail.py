@@ -1,5 +1,7 @@
 """Archives that give each message a page of its own."""
 
+import pytest
+
 from crawl_and_count import Page
 from crawl_and_count.testing import comments
 from support.threads import NAMES, sentence
@@ -72,3 +74,11 @@ def test_articles_below_an_author_and_a_date_are_no_messages():
 def test_an_empty_header_does_not_take_the_next():
     (mail,) = comments("<h1>Rye</h1>Subject:<br>From: Ann<br>Date: 5 May 2011 20:00<p>Hello.")
     assert (mail.author, mail.text) == ("Ann", "Hello.")
+
+
+@pytest.mark.parametrize("labels", [("From", "Date"), ("Von", "Datum")])
+def test_headers_in_a_plain_table_beside_one_that_lays_out_a_footer(labels):
+    headers = {labels[0]: "Ann", "To": "club", "Cc": "bob", "Subject": "Rye", labels[1]: "5 May 2011 20:00"}
+    rows = "".join(f"<tr><td>{label}:<td>{value}" for label, value in headers.items())
+    (mail,) = comments(f"<table>{rows}</table><p>Hello.</p><table><tr><td><br></table>")
+    assert (mail.author, mail.title, mail.text) == ("Ann", "Rye", "Hello.")

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from crawl_and_count import Page, Site
+from crawl_and_count import Site
 from crawl_and_count.testing import count, rows
 from support.web import comment, page
 
@@ -183,17 +183,10 @@ def test_a_row_with_a_link_and_a_count_is_a_listing(cell, is_written):
 
 
 def test_words_that_only_a_style_sheet_parts_are_two():
-    html = "<p><i>Petra Quill</i><span>Tuesday</span> <b>R</b>ye"
-    assert set(count("words", html)) == {"petra", "quill", "tuesday", "rye"}
+    html = "<p><i>Petra Quill</i><span>Tuesday</span> Java<wbr>Script <b>i</b>Phone"
+    assert set(count("words", html)) == {"petra", "quill", "tuesday", "javascript", "iphone"}
 
 
 def test_an_option_that_takes_a_list_takes_its_one_item_too():
     site = Site(name="a", options={"words": {"stop_words": "rye"}})
     assert "rye" not in (found := count("words", "<p>Rye bread", site=site)) and "bread" in found
-
-
-def test_a_link_that_a_mirror_has_rewritten_has_the_sites_own_target():
-    stamp = "<!-- Mirrored from a.test/rye by HTTrack Website Copier/3.x -->"
-    links = '<p>Get the <a href="tools.html">kit</a> first.<p>Then use the <a href="http://a.test/tools">kit</a> well.'
-    (row,) = rows("link-texts", Page("http://a.test/rye", f"{stamp}{links}".encode(), imported=True))
-    assert (row.group, row.count) == ("http://a.test/tools", 2)

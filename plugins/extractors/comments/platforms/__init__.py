@@ -12,12 +12,14 @@ from crawl_and_count import Page
 from crawl_and_count.extraction import GENERAL
 from crawl_and_count.web import tells_time
 
-from ..found import PINGS, PREVIEW, Found
+from ..found import PREVIEW, Found
 from ..names import LONGEST_BYLINE
 from ..profile import Profile
 from ..template import Template, is_plain
 from .items import find_items
 from .reading import read_items
+
+_PING_ITEMS = "li.pingback, li.trackback"
 
 
 @cache
@@ -52,9 +54,11 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
     for template in templates:
         if not (matches := page.select(template.item)):
             continue
-        has_pings = template.name == GENERAL and page.select(PINGS)  # a platform's rule knows its own
-        if unwanted := ", ".join([*profile.not_comments, *[PINGS] * bool(has_pings)]):
-            matches = [match for match in matches if not match.closest(unwanted)]
+        unwanted = profile.not_comments
+        if template.name == GENERAL and page.select(_PING_ITEMS):  # a platform's rule knows its own
+            unwanted = [*unwanted, _PING_ITEMS]
+        if unwanted:
+            matches = [match for match in matches if not match.closest(", ".join(unwanted))]
         items = find_items(matches, template)
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
             found = read_items(page, template, items, profile.date_order)

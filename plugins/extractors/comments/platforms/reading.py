@@ -37,8 +37,8 @@ def read_items(page: Page, template: Template, items: list[Item], order: DateOrd
     thread, title, rule = _thread(page, template), page.title, template.name
     urls = links_to(page, [item.written_id if template.id_from in ("id", "name") else "" for item in items])
     texts = texts_of(page, parts, bylines, whens, template)
-    # With no name at all the rule may not fit the page, unless the bylines are there with their dates.
-    if not all(names) and (any(names) or rule == GENERAL or template.author == template.date):
+    # With no name at all the rule may not fit the page, unless its bylines are there and hold the dates.
+    if not all(names) and (any(names) or rule == GENERAL or template.has_dated_bylines):
         for place, head in enumerate(heads):
             if not names[place] and bylines[place] and times[place] and texts[place] and not head.matches(_DELETED):
                 names[place] = ANONYMOUS

@@ -52,14 +52,16 @@ def learn(sample: list[Sampled], profile: Profile) -> None:
     known = len(profile.templates)
     for template, readings, item, is_borne_out in _candidates(unread(sample), profile):
         new = {each: found for each, found in readings.items() if not each.found}
-        item, knows_threads = template.item if template else item, _knows_threads(sample, len(new))
+        item = template.item if template else item
         if is_furniture(readings):
             profile.not_comments.append(item)
-        elif knows_threads and (are_lists(new) or are_a_teams_articles(new) or not is_borne_out):
+        elif are_articles(new):
+            continue
+        elif _knows_threads(sample, len(new)) and (are_lists(new) or are_a_teams_articles(new) or not is_borne_out):
             # Bare tags may hold threads on other pages.
             if not is_plain(item) and not any(_touches(item, found) for each in sample for found in each.found):
                 profile.not_comments.append(item)
-        elif are_articles(new) or (template and _does_harm(template, sample, profile)):
+        elif template and _does_harm(template, sample, profile):
             continue
         elif template and new and len(profile.templates) - known < _MOST_TEMPLATES:
             if adds_opening_posts(readings):

@@ -94,9 +94,9 @@ def are_articles(readings: Readings, writers: int = 1) -> bool:
 
 
 def are_a_teams_articles(readings: Readings) -> bool:
-    """Comments too can have few names, but their markup then says what they are."""
-    are_marked = any(speaks_of_comments(found[0].parts[0]) for found in readings.values())
-    return not are_marked and are_articles(readings, _MOST_WRITERS)
+    """Comments too can have few names, but they stand together, or their markup says what they are."""
+    are_alone = all(len(found) == 1 and not speaks_of_comments(found[0].parts[0]) for found in readings.values())
+    return are_alone and are_articles(readings, _MOST_WRITERS)
 
 
 def are_lists(readings: Readings) -> bool:
