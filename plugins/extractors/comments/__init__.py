@@ -17,7 +17,7 @@ from .found import Found, is_pingback
 from .mail import read_mail
 from .names import unframed
 from .nesting import within_nesting_limit
-from .platforms import own_templates, read_opener, read_templates, templates_for
+from .platforms import own_templates, read_opener, read_page, read_templates
 from .profile import Profile
 from .replies import link_replies
 from .second_views import is_second_view
@@ -30,10 +30,10 @@ def find_comments(page: Page, **options: Any) -> list[Comment | Note | Figure | 
     if isinstance(page, Batch):
         return [*comments_in(page)]
     profile = Profile(**options)
-    given, (found, share) = page, read_templates(page, templates_for(profile), profile)
+    given, (found, share) = page, read_page(page, profile)
     # Past the parser's limit an element loses what it holds, so there some item would have no author.
     if share < 1 and (page := within_nesting_limit(page)) is not given:
-        found, share = read_templates(page, templates_for(profile), profile)
+        found, share = read_page(page, profile)
     found, notes = _with_other_ways(page, profile, found, is_sure=share > 0)
     given.comment_parts = {part: each.comment for each in found for part in each.parts}
     if profile.skip_second_views and is_second_view(page) and page.url not in profile.only_copies:

@@ -41,6 +41,7 @@ class Profile(Struct, kw_only=True, omit_defaults=True):
     platforms: bool = True
     general: bool = True
     templates: list[Template] = field(default_factory=list)
+    templates_together: bool = False
     rules: list[str] = field(default_factory=list)
     divided: list[str] = field(default_factory=list)
     mail: bool = False

@@ -230,3 +230,15 @@ def test_the_articles_of_a_blog_with_two_writers_are_no_comments():
         return f'<h3>Comments</h3><div class="single">{byline}<p>{sentence(n)}</p></div><h1>Loaf {n}</h1>{said}'
 
     assert len(comments(*map(post, range(24)))) == 36
+
+
+def test_posts_and_the_remarks_among_them_count_together():
+    remark = '<li class="comment"><a class="author">{}</a> <i>June 9, 2013 11:1{}</i><q>{}</q></li>'
+
+    def topic(n, posts, remarks):
+        said = [MARKED.format(name=NAMES[each], day=1 + each, text=sentence((n, each))) for each in range(posts)]
+        notes = "".join(remark.format(NAMES[4 - each], each, sentence((each, n))) for each in range(remarks))
+        return f"<h1>Topic {n}</h1>{''.join(said[:1])}<ul>{notes}</ul>{''.join(said[1:])}"
+
+    sizes = [(4, 0), (0, 4), (4, 2), (2, 3), (3, 1)]
+    assert len(comments(*(topic(n, *each) for n, each in enumerate(sizes)))) == sum(map(sum, sizes))

@@ -70,6 +70,17 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
     return best, 0
 
 
+def read_page(page: Page, profile: Profile) -> tuple[list[Found], float]:
+    """Do as `read_templates` does, with all that the profile has."""
+    if profile.templates_together:
+        readings = [read_templates(page, [template], profile) for template in own_templates(profile)]
+        by_head = {each.parts[0]: each for found, share in readings if share for each in found}
+        if by_head:
+            in_order = page.select(", ".join(template.item for template in own_templates(profile)))
+            return [by_head[head] for head in in_order if head in by_head], min(share for _, share in readings if share)
+    return read_templates(page, templates_for(profile), profile)
+
+
 def _fit_their_template(found: list[Found], template: Template) -> bool:
     """Selectors that were learnt from plain markup may find the layout of other pages, which has no dates."""
     is_doubtful = ":scope" in template.date or (template.date and is_plain(template.item))

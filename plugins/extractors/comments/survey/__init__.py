@@ -27,6 +27,7 @@ from .sampled import Sampled, guarded, read_by, unread, usual_look
 from .stated import figure_selectors
 from .theme_lines import theme_lines
 from .titles import title_frame, title_selector
+from .together import stand_together
 
 _LARGEST_PAGE = 2**21
 
@@ -50,6 +51,7 @@ def survey(pages: Sequence[Page], urls: Sequence[str], given: Profile) -> tuple[
         learn_divided(sample, profile)
         learn_opener(sample, profile)
         learn_lone_posts(sample, profile)
+        profile.templates_together |= not given.templates and stand_together(sample, profile)
     for each in sample:
         if opener := read_opener(each.page, profile):
             each.found = [opener, *(found for found in each.found if found.parts[0] != opener.parts[0])]
