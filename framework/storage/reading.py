@@ -1,4 +1,4 @@
-"""Reads stored pages for a count, ahead of need where the store is slow, and checks each against its digest."""
+"""Reads stored pages for a count, ahead of need, and checks each against its digest."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from ..web.page import Page
 from .history import history_file
 from .manifest import Entry
 from .page_cache import PageCache
-from .store import NotFound, Store
+from .store import ExpectingStore, NotFound, Store
 
 _PREFETCH = 24
 
@@ -30,10 +30,20 @@ def _read_page(store: Store, cache: PageCache | None, entry: Entry) -> Page:
     )
 
 
+def _announced(entries: Iterable[Entry], store: ExpectingStore) -> Iterator[Entry]:
+    ahead = deque[Entry]()
+    for entry in entries:
+        store.expect(entry.file)
+        ahead.append(entry)
+        if len(ahead) > _PREFETCH:
+            yield ahead.popleft()
+    yield from ahead
+
+
 def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None = None) -> Iterator[Page]:
     read = partial(_read_page, store, cache)
     if not store.remote:
-        yield from map(read, entries)
+        yield from map(read, _announced(entries, store) if isinstance(store, ExpectingStore) else entries)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -39,6 +39,14 @@ class Store(Protocol):
 
     def list(self, prefix: str) -> Iterator[tuple[str, int]]:
         """The name and size of each file whose name starts with `prefix`."""
+
+
+@runtime_checkable
+class ExpectingStore(Protocol):
+    """A local store may have this method too."""
+
+    def expect(self, name: str) -> None:
+        """Take note that this file will soon be read."""
 
 
 class SharedStore(ABC):

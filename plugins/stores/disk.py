@@ -40,6 +40,15 @@ class DiskStore(SharedStore):
             raise self._unreadable(name, error) from None
         return b"".join(blocks)
 
+    def expect(self, name: str) -> None:
+        """Have the system read it into its cache meanwhile, so that a count does not wait for a cold disk."""
+        with suppress(OSError, AttributeError):  # not every system takes such advice
+            file = os.open(f"{self.location}/{name}", os.O_RDONLY)
+            try:
+                os.posix_fadvise(file, 0, 0, os.POSIX_FADV_WILLNEED)
+            finally:
+                os.close(file)
+
     def open(self, name: str) -> IO[bytes]:
         try:
             return open(f"{self.location}/{name}", "rb")
