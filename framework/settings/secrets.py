@@ -25,7 +25,7 @@ _PUBLIC_HEADER = re.compile(
 )
 _SECRET_HEADER = re.compile(r"(?i)auth|token|key|secret|session|pass|sig|credential|access")
 _HEADER_PART = re.compile(r"""=\s*["']?([^\s"',;=][^\s"',;]*)""")
-_SESSION_COOKIE = re.compile(r"(?i)sess|(?<![a-z])sid|auth(?!or)|logged")  # a form's token must go back as it came
+_SESSION_COOKIE = re.compile(r"(?i)sess|(?<![a-z])sid|auth(?!or)|logged")  # no token: a form sends that back
 _RANDOM = re.compile(r"(?<![^\W_])(?=[A-Za-z]*\d)[A-Za-z\d]{16}")
 _SHORTEST = 4
 _MOST_RENEWALS = 32
