@@ -139,7 +139,7 @@ def test_a_login_page_is_told_from_many_pages_that_shrink_around_it_on_s3(cli, s
 
 def test_a_login_page_is_recognised_across_interrupted_runs(cli, site):
     expected = site.blog(4)
-    cli.crawl(site.url)
+    cli.crawl(site.url, "--concurrency", "1")  # a refresh asks in the order in which the pages were stored
     site.pages |= dict.fromkeys(["/0", "/1", "/3"], "<p>Please log in")
     healthy, site.pages["/2"] = site.pages["/2"], Answer(status=503, headers={"Retry-After": "3"})
     cli.crawl(site.url, "--concurrency", "1", "--max-time", "2", code=3)
