@@ -54,15 +54,15 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
         find = _selector_finder(rule, where)
     else:
         raise SettingError(where, "give 'item' or 'key' as a selector, or give 'regex'.")
+    check_paths = _path_checker(rule, where)
 
     def extract(page: Page) -> Iterator[Hit | Note]:
         items = list(find(page))
         matches = [found for found in items if found.get("key", "").strip()]
         if items and rule.item and not matches:
             yield Note(f"item = '{rule.item}' matches, but key = '{rule.key}' finds no text in any match.")
-        if len(matches) > 1 and (field := _misplaced_field(rule, page)):
-            path = getattr(rule, field).strip().removeprefix("xpath:")
-            yield Note(f"{field} = '{path}' searches the whole page. To search within each item, write '.{path}'.")
+        if len(matches) > 1:
+            yield from check_paths(page)
         for field in _FIELDS[1:]:
             if matches and getattr(rule, field) and not any(found.get(field, "").strip() for found in matches):
                 yield Note(f"{field} = '{getattr(rule, field)}' finds no text in any match.")
@@ -92,14 +92,23 @@ def rule_extractor(name: str, rule: Rule) -> Extractor:
     return Extractor(name, extract, rule.description, unit="matches")
 
 
-def _misplaced_field(rule: Rule, page: Page) -> str | None:
+def _path_checker(rule: Rule, where: str) -> Callable[[Page], Iterator[Note]]:
     """An XPath that starts with // may be meant for the page's heading, but not if most items hold what it finds."""
-    for field in _FIELDS if rule.item else ():
-        if (path := (getattr(rule, field) or "").strip().removeprefix("xpath:")).startswith("//"):
-            items, within = _selector(rule.item or "", "item")(page.dom), _xpath(f".{path}")
-            if sum(not isinstance(item, str) and bool(within(item)) for item in items) * 2 > len(items):
-                return field
-    return None
+    paths = {field: (getattr(rule, field) or "").strip().removeprefix("xpath:") for field in _FIELDS}
+    within = {field: _xpath(f".{path}") for field, path in paths.items() if path.startswith("//")}
+    if not (rule.item and within):
+        return lambda page: iter(())
+    select_items = _selector(rule.item, f"{where}.item")
+
+    def check(page: Page) -> Iterator[Note]:
+        items = select_items(page.dom)
+        for field, select in within.items():
+            if sum(not isinstance(item, str) and bool(select(item)) for item in items) * 2 > len(items):
+                path = paths[field]
+                yield Note(f"{field} = '{path}' searches the whole page. To search within each item, write '.{path}'.")
+                return
+
+    return check
 
 
 def _formatted_date(text: str, date_format: str) -> str | None:

@@ -1,6 +1,7 @@
 """How much of a site the store holds, and what became of the rest."""
 
 import time
+from collections.abc import Container
 from enum import StrEnum
 
 from msgspec import Struct, field
@@ -69,8 +70,12 @@ class Coverage(Struct, kw_only=True):
     def failures(self) -> list[Reason]:
         return [reason for reason in self.reasons if reason.outcome is Outcome.FAILED]
 
-    def forget_failures(self) -> None:
-        self.reasons = [reason for reason in self.reasons if reason.outcome is not Outcome.FAILED]
+    def forget_failures(self, but: Container[str] = ()) -> None:
+        for reason in self.failures:
+            left = [name for name in reason.examples if name in but]
+            reason.count, reason.examples = reason.count - len(reason.examples) + len(left), left
+            if not left:
+                self.reasons.remove(reason)
 
     def of_kind(self, kind: ReasonKind) -> list[Reason]:
         return [reason for reason in self.reasons if reason.kind is kind]

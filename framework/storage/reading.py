@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from ..extraction.batch import Batch
 from ..messages.errors import Failure
@@ -14,6 +15,8 @@ from .page_cache import PageCache
 from .store import ExpectingStore, NotFound, Store
 
 _PREFETCH = 24
+
+T = TypeVar("T")
 
 
 def _read_page(store: Store, cache: PageCache | None, entry: Entry) -> Page:
@@ -30,28 +33,30 @@ def _read_page(store: Store, cache: PageCache | None, entry: Entry) -> Page:
     )
 
 
+def _ahead(items: Iterable[T]) -> Iterator[T]:
+    """Give each only when some after it have been made."""
+    waiting = deque[T]()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > _PREFETCH:
+            yield waiting.popleft()
+    while waiting:
+        yield waiting.popleft()
+
+
 def _announced(entries: Iterable[Entry], store: ExpectingStore) -> Iterator[Entry]:
-    ahead = deque[Entry]()
     for entry in entries:
         store.expect(entry.file)
-        ahead.append(entry)
-        if len(ahead) > _PREFETCH:
-            yield ahead.popleft()
-    yield from ahead
+        yield entry
 
 
 def read_pages(store: Store, entries: Iterable[Entry], cache: PageCache | None = None) -> Iterator[Page]:
     read = partial(_read_page, store, cache)
     if not store.remote:
-        yield from map(read, _announced(entries, store) if isinstance(store, ExpectingStore) else entries)
+        yield from map(read, _ahead(_announced(entries, store)) if isinstance(store, ExpectingStore) else entries)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(_PREFETCH) as pool:
-        ahead = deque[Future[Page]]()
-        for entry in entries:
-            ahead.append(pool.submit(read, entry))
-            if len(ahead) > _PREFETCH:
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
+        for page in _ahead(pool.submit(read, entry) for entry in entries):
+            yield page.result()

@@ -72,7 +72,7 @@ def import_paths(workspace: Workspace) -> None:
                 f"Some are from {min(others)}. If that is another site, import them into another --out."
             )
     for coverage in archive.accounts.values():
-        _forget_failures(coverage, but=unmended)
+        coverage.forget_failures(but=unmended)  # the rest is now stored, or stands in the new report
     _merge_coverage(archive.coverage, report, is_news=added > 0 or len(archive.entries) > len(before))
 
 
@@ -93,15 +93,6 @@ def _host_of(url: str) -> str:
 
 def _without_secrets(name: str) -> str:
     return without_tokens(normalise_url(name))[:2000] if "://" in name else name
-
-
-def _forget_failures(coverage: Coverage, but: set[str]) -> None:
-    """What was tried again is now stored, or stands in the new report."""
-    for reason in coverage.failures:
-        left = [name for name in reason.examples if name in but]
-        reason.count, reason.examples = reason.count - len(reason.examples) + len(left), left
-        if not left:
-            coverage.reasons.remove(reason)
 
 
 def _is_stored(url: str, body: bytes, archive: Archive) -> bool:

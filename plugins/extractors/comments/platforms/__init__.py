@@ -57,8 +57,8 @@ def read_templates(page: Page, templates: Iterable[Template], profile: Profile) 
         unwanted = profile.not_comments
         if template.name == GENERAL and page.select(_PING_ITEMS):  # a platform's rule knows its own
             unwanted = [*unwanted, _PING_ITEMS]
-        if unwanted:
-            matches = [match for match in matches if not match.closest(", ".join(unwanted))]
+        if selector := ", ".join(unwanted):
+            matches = [match for match in matches if not match.closest(selector)]
         items = find_items(matches, template)
         if any(len(item.element) for item in items):  # other platforms put WordPress's ids on empty anchors
             found = read_items(page, template, items, profile.date_order)
